@@ -1,8 +1,10 @@
 //! A contest-style judge, stress tester and test generator.
 
 pub mod cache;
+mod cancel;
 pub mod changes;
 pub mod cli;
+mod compat;
 pub mod files;
 pub mod judge;
 pub mod merge;

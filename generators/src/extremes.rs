@@ -12,24 +12,12 @@ impl Spec {
     /// The narrowings that strain a solution most: the full size, in each shape and with extreme
     /// values. Ends and shapes that are already chosen stay.
     pub fn extremes(&self) -> Vec<Vec<String>> {
-        // Gives each field that `choose` has a word for its narrowing.
-        let each = |choose: &dyn Fn(&Field) -> Option<String>| {
-            let fields = self.fields.iter().enumerate();
-            let named = fields.filter(|&(id, _)| self.name_of(id) != parse_field::UNNAMED);
-            without_repeats(named.filter_map(|(id, field)| {
-                let name = if field.role == Role::End { "tree" } else { self.name_of(id) };
-                Some(format!("{name}={}", choose(field)?))
-            }))
-        };
-        let at = |end: &str, is_wanted: &dyn Fn(&Field) -> bool| {
-            each(&|field| (field.wish.end.is_none() && is_wanted(field)).then(|| end.into()))
-        };
+        self.extremes_of(is_size)
+    }
 
-        let is_value = |field: &Field| {
-            field.role == Role::Plain
-                && !field.is_count
-                && matches!(field.kind, Kind::Number { .. })
-        };
+    pub(crate) fn extremes_of(&self, is_size: fn(&Field) -> bool) -> Vec<Vec<String>> {
+        let each = |choose: &dyn Fn(&Field) -> Option<String>| self.for_each_field(choose);
+        let at = |end, is_wanted: &dyn Fn(&Field) -> bool| self.at_end(end, is_wanted);
         let is_upper_end = |field: &Field| is_value(field) && field.lo.as_number().is_none();
         let sizes = at("max", &|field| field.role == Role::Plain && is_size(field));
         let cases = at("max", &|field| field.role == Role::Cases);
@@ -58,6 +46,21 @@ impl Spec {
         without_repeats(all.filter(|it| !it.is_empty() && self.narrow(it).is_ok()))
     }
 
+    /// A narrowing for each field that `choose` has a word for.
+    pub(crate) fn for_each_field(&self, choose: &dyn Fn(&Field) -> Option<String>) -> Vec<String> {
+        let fields = self.fields.iter().enumerate();
+        let named = fields.filter(|&(id, _)| self.name_of(id) != parse_field::UNNAMED);
+        without_repeats(named.filter_map(|(id, field)| {
+            let name = if field.role == Role::End { "tree" } else { self.name_of(id) };
+            Some(format!("{name}={}", choose(field)?))
+        }))
+    }
+
+    /// Narrowings that put the wanted fields at `min` or `max`, unless they have an end already.
+    pub(crate) fn at_end(&self, end: &str, is_wanted: &dyn Fn(&Field) -> bool) -> Vec<String> {
+        self.for_each_field(&|it| (it.wish.end.is_none() && is_wanted(it)).then(|| end.into()))
+    }
+
     /// The fields that `min` and `max` apply to, each with whether it is a count or a string.
     pub fn bounded_fields(&self) -> Vec<(String, bool)> {
         let is_bounded = |field: &Field| {
@@ -75,7 +78,11 @@ fn is_size(field: &Field) -> bool {
     field.is_count || field.kind.is_text()
 }
 
-fn without_repeats<T: Clone + Eq + Hash>(items: impl Iterator<Item = T>) -> Vec<T> {
+pub fn is_value(field: &Field) -> bool {
+    field.role == Role::Plain && !field.is_count && matches!(field.kind, Kind::Number { .. })
+}
+
+pub fn without_repeats<T: Clone + Eq + Hash>(items: impl Iterator<Item = T>) -> Vec<T> {
     let mut seen = HashSet::new();
     items.filter(|item| seen.insert(item.clone())).collect()
 }

@@ -23,6 +23,8 @@ mod lookahead;
 mod narrow;
 mod print;
 mod regex;
+#[doc(hidden)]
+pub mod search;
 mod standalone;
 
 pub use coverage::Coverage;

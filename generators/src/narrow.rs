@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::generate::{ARRAY_SHAPES, TREE_SHAPES};
+use crate::generate::{ARRAY_SHAPES, NAMED_TREE_SHAPES};
 use crate::language::lex::Lexeme;
 use crate::language::parse::Parser;
 use crate::language::parse_field;
@@ -131,7 +131,7 @@ fn keep_named(values: &mut Vec<Value>, what: &str) {
 /// The shapes that a field can be narrowed to.
 pub fn shapes_of(field: &Field) -> &'static [&'static str] {
     match (field.role, &field.array) {
-        (Role::End | Role::Parents, _) => &TREE_SHAPES,
+        (Role::End | Role::Parents, _) => &NAMED_TREE_SHAPES,
         (Role::Permutation, _) => &ARRAY_SHAPES[..2],
         (_, Some(array)) if array.sorted && array.distinct => &ARRAY_SHAPES[..1],
         (_, Some(array)) if array.distinct => &ARRAY_SHAPES[..2],

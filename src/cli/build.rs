@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::Status;
 use super::flags::{BuildFlags, JobsFlag, JsonFlag, ProblemFlag, duration};
-use crate::judge::TaskPlan;
+use crate::judge::GradingPlan;
 use crate::report::{self, Progress, count};
 
 /// Generate, validate and answer a problem's tests
@@ -38,17 +38,17 @@ pub fn run(args: Args) -> Result<Status> {
     let mut problem = args.problem.require()?;
     let mut survivors = Vec::new();
     if args.harden {
-        let task = args.build.task(&TaskPlan::of(&problem))?;
+        let grading = args.build.grading(GradingPlan::of(&problem))?;
         let progress = Progress::doing("Stressing the wrong solutions that pass");
-        let maker = args.build.maker(&problem, &args.jobs)?;
-        survivors = maker.harden(task, args.time)?;
+        let builder = args.build.builder(&problem, &args.jobs)?;
+        survivors = builder.harden(grading, args.time)?;
         drop(progress);
         report::verify::hardened(&survivors);
         problem = args.problem.require()?;
     }
-    let maker = args.build.maker(&problem, &args.jobs)?;
+    let builder = args.build.builder(&problem, &args.jobs)?;
     let progress = Progress::doing("Building the tests");
-    let set = maker.build(&args.out)?;
+    let set = builder.build(&args.out)?;
     drop(progress);
     set.warnings.iter().for_each(report::warn);
     let names: Vec<_> = set.tests.iter().map(|test| &test.name).collect();

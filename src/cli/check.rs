@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Status;
 use super::flags::{BuildFlags, JsonFlag, ProblemFlag};
-use super::task::CheckerFlags;
+use super::grading::CheckerFlags;
 use crate::judge;
 use crate::problem::Verdict;
 use crate::{files, report};
@@ -37,7 +37,7 @@ pub fn run(args: Args) -> Result<Status> {
         files::require(path)?;
     }
     let plan = args.checker.plan(args.problem.load()?.as_ref())?;
-    let checker = args.build.task(&plan)?.checker;
+    let checker = args.build.grading(plan)?.checker;
     let result = judge::check_output(&checker, &args.input, &args.output, &args.answer)?;
     args.format.print(&result, || report::judge::check(&result))?;
     Ok(Status::passed(result.verdict == Verdict::AC))

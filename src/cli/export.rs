@@ -34,9 +34,9 @@ pub fn run(mut args: Args) -> Result<Status> {
         args.build.prefer_sandbox();
     }
     args.build.include_dirs.extend(problem.include_dirs.clone());
-    let maker = args.build.maker(&problem, &args.jobs)?;
+    let builder = args.build.builder(&problem, &args.jobs)?;
     let progress = Progress::doing("Building the tests");
-    let tests = maker.tests()?;
+    let tests = builder.tests()?;
     drop(progress);
     export::write(&problem, &tests, args.format, &args.out)?.into_iter().for_each(report::warn);
     let count = report::count(tests.len() as u64, "test");

@@ -1,20 +1,17 @@
 //! `refute infer`: prints a spec learned from examples.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use super::Status;
 use super::flags::{BuildFlags, ColdFlag, JobsFlag};
+use crate::cancel::Cancel;
+use crate::judge::{Role, Sources};
 use crate::program::{Source, is_source};
 use crate::report::{self, Progress};
-use crate::run::Limits;
-use crate::stress::{self, Inputs};
+use crate::stress::{GeneratorProgram, examples_of};
 use crate::{files, problem};
-
-const GENERATOR_TIME: Duration = Duration::from_secs(10);
-const GENERATOR_MEMORY: u64 = 1 << 30;
 
 /// Print a spec learned from sample inputs or a generator
 #[derive(clap::Args)]
@@ -55,10 +52,18 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 fn generate_examples(generator: &str, args: &Args) -> Result<Vec<Vec<u8>>> {
-    let program = args.build.build("generator", &Source::parse(generator)?)?;
-    let (inputs, progress) = (Inputs::of_program(&program, None, 0), Progress::start());
-    let limits = Limits::new(GENERATOR_TIME, GENERATOR_MEMORY);
-    stress::sample(&inputs, args.jobs.count(), args.cold.start(), limits, |made| {
+    let sources =
+        Sources { generators: vec![Source::parse(generator)?], ..Sources::new(Default::default()) };
+    let (mut programs, _) = args.build.programs(&sources, &[])?;
+    let generator = GeneratorProgram {
+        limits: programs.limits(Role::Generator),
+        program: programs.generators.remove(0),
+        spec: None,
+        seed: 0,
+        start: args.cold.start(),
+    };
+    let progress = Progress::start();
+    examples_of(&generator, args.jobs.count(), Cancel::ON_INTERRUPT, |made| {
         progress.set(format!("Generated {}", report::count(made, "input")));
     })
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::flags::BuildFlags;
-use crate::judge::TaskPlan;
+use crate::judge::GradingPlan;
 use crate::problem::CheckerChoice;
 use crate::run::Limits;
 use crate::shard::{Digest, Job, Shard};
@@ -16,22 +16,23 @@ pub struct ShardFlag {
 }
 
 /// A job with the rules by which solutions are built, run and checked.
-pub fn job(task: &TaskPlan, limits: Limits, build: &BuildFlags) -> Result<Job> {
+pub fn job(grading: &GradingPlan, limits: Limits, build: &BuildFlags) -> Result<Job> {
     let Limits { cpu, memory, output, .. } = limits;
     let flags = Digest::default().text(format!("{:?} {}", build.flags, build.sanitize));
     Ok(Job::default()
-        .with("checker or interactor", checking(task)?)
+        .with("checker or interactor", checking(grading)?)
         .with("limits", format_args!("{} {memory} {output}", cpu.as_secs_f64()))
         .with("compiler's flags", flags))
 }
 
-fn checking(task: &TaskPlan) -> Result<Digest> {
-    let TaskPlan { checker, interactor, is_checker_named, args, input_file, output_file } = task;
+fn checking(grading: &GradingPlan) -> Result<Digest> {
+    let GradingPlan { checker, interactor, is_checker_named, args, input_file, output_file } =
+        grading;
     let checker = match checker {
         CheckerChoice::Builtin(builtin) => builtin.to_string(),
         CheckerChoice::Program(_, protocol) => format!("{protocol:?}"),
     };
     let interactor = interactor.as_ref().map(|(_, protocol)| (protocol, is_checker_named));
     let settings = format!("{:?}", (checker, interactor, args, input_file, output_file));
-    Ok(Digest::of_programs(task.sources())?.text(settings))
+    Ok(Digest::of_programs(grading.sources())?.text(settings))
 }

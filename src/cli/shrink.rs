@@ -6,9 +6,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Status;
-use super::duel::{Duel, DuelFlags, Plan};
-use crate::program::Source;
-use crate::stress::{Inputs, InvalidInput};
+use super::stress_setup::{Plan, StressFlags, StressSetup};
+use crate::stress::{InvalidInput, SearchPlan, Supply};
 use crate::{files, problem, report};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -32,25 +31,24 @@ pub struct Args {
     #[arg(long = "gen", value_name = "PROGRAM")]
     generator: Option<String>,
     #[command(flatten)]
-    duel: DuelFlags,
+    setup: StressFlags,
 }
 
 pub fn run(args: Args) -> Result<Status> {
     files::require(&args.input)?;
-    let duel = Duel::load(&args.duel)?;
+    let setup = StressSetup::load(&args.setup, args.generator.as_deref())?;
     let mut samples = Vec::new();
     for path in &args.samples {
         samples.extend(problem::find_inputs(path)?);
     }
-    samples.extend(duel.problem.iter().flat_map(|it| &it.tests).map(|test| test.input.clone()));
+    samples.extend(setup.problem.iter().flat_map(|it| &it.tests).map(|test| test.input.clone()));
 
-    let generator = args.generator.as_deref().map(Source::parse).transpose()?;
-    let shrink_time = Some(args.duel.time.unwrap_or(DEFAULT_TIME));
-    let plan = Plan { generator, shrink_time, seed: args.duel.seed, ..Plan::default() };
-    let result = duel.run(plan, |stress, generator| {
-        let seed = args.duel.seed.unwrap_or_default();
-        let inputs = generator.map(|program| Inputs::of_program(program, None, seed));
-        stress.shrink(&args.input, &samples, inputs.as_ref())
+    let minimise_time = Some(args.setup.time.unwrap_or(DEFAULT_TIME));
+    let plan = Plan { minimise_time, seed: args.setup.seed, ..Plan::default() };
+    let result = setup.run(plan, |test| {
+        let generator = test.programs.generators.first();
+        let plan = generator.map(|program| SearchPlan::new(Supply::Printed(program, None), 0));
+        test.minimise_file(&args.input, &samples, plan)
     });
     match result {
         Err(error) if error.is::<InvalidInput>() => {

@@ -9,10 +9,11 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Status;
 use super::flags::{BuildFlags, ColdFlag, ProblemFlag};
+use crate::judge::Sources;
 use crate::run::{self, Input, Limits, Request, Start};
 use crate::{files, report};
 
-/// Far above any problem's limits, as a brute force is not meant to keep to those.
+/// More than a reference gets elsewhere, since the user chose this one input and is waiting for it.
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 const MEMORY_LIMIT: u64 = 4 << 30;
 
@@ -40,7 +41,12 @@ pub fn run(args: Args) -> Result<Status> {
     let reference = reference.with_context(|| {
         format!("{} has no {role}: set `{key}` in its problem.toml", problem.name)
     })?;
-    let solver = args.build.solver(&reference, &args.cold)?;
+    let sources = Sources {
+        reference: Some(reference),
+        start: args.cold.start(),
+        ..Sources::new(Default::default())
+    };
+    let solver = args.build.programs(&sources, &[])?.0.reference.expect("the sources name one");
 
     if io::stdin().is_terminal() {
         report::note("Type the input, then press Ctrl-D.");

@@ -8,18 +8,18 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 
 use super::Status;
-use super::duel::{Duel, DuelFlags, Plan};
 use super::flags::positive;
 use super::nearby::Finder;
 use super::shard::ShardFlag;
+use super::stress_setup::{Plan, StressFlags, StressSetup};
 use super::watch::WatchFlag;
 use crate::problem;
 use crate::program::Source;
 use crate::shard::{Digest, Job, Shard};
-use crate::stress::{Budget, Inputs, Saved};
+use crate::stress::{Budget, Saved, SearchPlan, Supply};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-const SHRINK_TIME: Duration = Duration::from_secs(20);
+const MINIMISE_TIME: Duration = Duration::from_secs(20);
 /// A seed that refute picks is below this, so that it is easy to type.
 const SHORT_SEED: u64 = 10_000;
 
@@ -53,7 +53,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "shard")]
     replay: bool,
     #[command(flatten)]
-    duel: DuelFlags,
+    setup: StressFlags,
     /// Other tools take the generator here, so this is caught in order to point to `--gen`.
     #[arg(hide = true)]
     third_program: Option<String>,
@@ -69,30 +69,30 @@ pub fn run(mut args: Args) -> Result<Status> {
             "give only a solution and a reference; if {third} is a generator, put --gen before it"
         );
     }
-    if !args.duel.problem.is_present() {
+    if !args.setup.problem.is_present() {
         complete(&mut args)?;
     }
     args.watch.repeat(|| search(&args))
 }
 
 /// Takes the reference and the inputs from the solution's folder, unless they were given.
-fn complete(Args { duel, generator, replay, .. }: &mut Args) -> Result<()> {
-    let mut finder = Finder::beside(&duel.solution)?;
+fn complete(Args { setup, generator, replay, .. }: &mut Args) -> Result<()> {
+    let mut finder = Finder::beside(&setup.solution)?;
     // A slip in what was typed comes before any word of what was found.
-    duel.reference.iter().chain(&*generator).try_for_each(|text| Source::parse(text).map(drop))?;
+    setup.reference.iter().chain(&*generator).try_for_each(|text| Source::parse(text).map(drop))?;
     let text = |path: PathBuf| path.to_string_lossy().into_owned();
-    let has_spec = duel.spec.spec.is_some();
-    if duel.reference.is_none() && !duel.no_reference {
+    let has_spec = setup.spec.spec.is_some();
+    if setup.reference.is_none() && !setup.no_reference {
         // `--spec` alone asks for a search at full size, which a brute force would hold back.
         // But a report tells the user to add the spec that it saved, to repeat the same search.
-        match duel.spec.spec.as_ref().is_some_and(|spec| !spec.starts_with(Saved::ROOT)) {
+        match setup.spec.spec.as_ref().is_some_and(|spec| !spec.starts_with(Saved::ROOT)) {
             true => finder.mention_reference(),
-            false => duel.reference = finder.reference()?.map(text),
+            false => setup.reference = finder.reference()?.map(text),
         }
     }
     if !has_spec && generator.is_none() && !*replay {
         match finder.inputs()? {
-            Some(path) if problem::is_spec(&path) => duel.spec.spec = Some(path),
+            Some(path) if problem::is_spec(&path) => setup.spec.spec = Some(path),
             found => *generator = found.map(text),
         }
     }
@@ -101,16 +101,15 @@ fn complete(Args { duel, generator, replay, .. }: &mut Args) -> Result<()> {
 }
 
 fn search(args: &Args) -> Result<Status> {
-    let duel = Duel::load(&args.duel)?;
+    let setup = StressSetup::load(&args.setup, args.generator.as_deref().filter(|_| !args.replay))?;
     if args.replay {
-        return duel.run(Plan::default(), |stress, _| stress.replay());
+        return setup.run(Plan::default(), |test| test.replay());
     }
-    let generator = args.generator.as_deref().map(Source::parse).transpose()?;
     ensure!(
-        !args.exhaustive || duel.spec.is_some(),
+        !args.exhaustive || setup.spec.is_some(),
         "--exhaustive needs a spec; give --spec FILE, which `refute infer` can write"
     );
-    if generator.is_none() && duel.spec.is_none() {
+    if args.generator.is_none() && setup.spec.is_none() {
         bail!(
             "which inputs? Put a generator such as gen.py, or an input.spec, beside the solution; \
              or give --gen PROGRAM, --spec FILE, or --problem P with a spec"
@@ -118,42 +117,41 @@ fn search(args: &Args) -> Result<Status> {
     }
 
     ensure!(
-        args.shard.shard.is_none() || args.duel.seed.is_some() || args.exhaustive,
+        args.shard.shard.is_none() || args.setup.seed.is_some() || args.exhaustive,
         "shards must agree on their inputs: give each the same --seed N"
     );
     let shard = args.shard.shard.unwrap_or(Shard::WHOLE);
-    let seed = args.duel.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % SHORT_SEED);
-    let used_default_time = args.runs.is_none() && args.duel.time.is_none();
-    let time = if used_default_time { Some(DEFAULT_TIME) } else { args.duel.time };
+    let seed = args.setup.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % SHORT_SEED);
+    let used_default_time = args.runs.is_none() && args.setup.time.is_none();
+    let time = if used_default_time { Some(DEFAULT_TIME) } else { args.setup.time };
     let runs = args.runs.map(|runs| shard.size(runs.get()));
-    let budget = Budget { runs, time, ends_when_dry: args.duel.time.is_none() };
-    let shrink_time = (!args.no_shrink).then_some(SHRINK_TIME);
-    let with_job = |part| job(args, &duel, generator.as_ref()).map(|job| (part, job));
+    let budget = Budget { runs, time, ends_when_dry: args.setup.time.is_none() };
+    let minimise_time = (!args.no_shrink).then_some(MINIMISE_TIME);
+    let with_job = |part| job(args, &setup).map(|job| (part, job));
     let plan = Plan {
         shard: args.shard.shard.map(with_job).transpose()?,
-        generator,
         seed: (!args.exhaustive).then_some(seed),
-        shrink_time,
+        minimise_time,
         used_default_time,
     };
-    duel.run(plan, |stress, generator| {
-        let inputs = match (generator, stress.spec) {
-            (Some(program), spec) => Inputs::of_program(program, spec, seed),
-            (None, Some(spec)) if args.exhaustive => Inputs::all_of(spec),
-            (None, Some(spec)) => Inputs::of_spec(spec, seed, stress.rig.reference.is_none()),
+    setup.run(plan, |test| {
+        let supply = match (test.programs.generators.first(), test.spec) {
+            (Some(program), spec) => Supply::Printed(program, spec),
+            (None, Some(spec)) if args.exhaustive => Supply::Listed(spec),
+            (None, Some(spec)) => Supply::Drawn(spec),
             (None, None) => unreachable!("it was checked above"),
         };
-        stress.search(&inputs.only(shard), budget)
+        test.search(SearchPlan { shard, ..SearchPlan::new(supply, seed) }, budget)
     })
 }
 
 /// `--time` is no part of a job, so that a slower machine may be given more.
-fn job(args: &Args, duel: &Duel, generator: Option<&Source>) -> Result<Job> {
-    let mut job = duel.job()?.with("generator", Digest::of_programs(generator)?);
+fn job(args: &Args, setup: &StressSetup) -> Result<Job> {
+    let mut job = setup.job()?.with("generator", Digest::of_programs(&setup.sources.generators)?);
     if let Some(runs) = args.runs {
         job = job.with("number of --runs", runs);
     }
-    Ok(match args.duel.seed.filter(|_| !args.exhaustive) {
+    Ok(match args.setup.seed.filter(|_| !args.exhaustive) {
         Some(seed) => job.with("seed", seed),
         None => job.with("use of --exhaustive", true),
     })

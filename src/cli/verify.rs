@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::Status;
 use super::flags::{BuildFlags, HtmlFlag, JobsFlag, JsonFlag, LimitFlags, ProblemFlag};
-use super::task::TaskFlags;
-use crate::judge::Judge;
+use super::grading::GradingFlags;
+use crate::judge::{Judge, Programs, Sources};
 use crate::parallel;
 use crate::report::html::Judged;
 use crate::report::{self, Progress};
@@ -19,7 +19,7 @@ pub struct Args {
     #[command(flatten)]
     problem: ProblemFlag,
     #[command(flatten)]
-    task: TaskFlags,
+    grading: GradingFlags,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -44,20 +44,21 @@ pub fn run(mut args: Args) -> Result<Status> {
     let page_file = args.page.open()?;
     let problem = args.problem.require()?;
     let (limits, jobs) = (args.limits.limits(Some(&problem)), args.jobs.count());
-    let maker = args.build.maker(&problem, &args.jobs)?;
+    let builder = args.build.builder(&problem, &args.jobs)?;
     let solutions = suite::solutions_to_verify(&problem);
     let sources = Vec::from_iter(solutions.iter().map(|it| &it.source));
-    let (data, builds) = parallel::join(|| maker.verify_data(), || args.build.build_each(&sources));
-    let ((tests, mut found), builds) = (data?, builds?);
+    let helpers = Sources::new(args.grading.plan(Some(&problem))?);
+    let (data, built) =
+        parallel::join(|| builder.verify_data(), || args.build.programs(&helpers, &sources));
+    let ((tests, mut found), (Programs { grading, .. }, builds)) = (data?, built?);
     let spec = problem.load_spec()?;
     let spec = spec.as_ref().map(|file| &file.spec);
-    let task = args.build.task(&args.task.plan(Some(&problem))?)?;
-    let judge = Judge::new(&tests, None, &task, limits, jobs)?;
+    let judge = Judge::new(&tests, None, &grading, limits, jobs)?;
     let judge = judge.with_groups(&problem.groups).with_spec(spec);
 
     let mut judged = Judged::new(&tests, limits.cpu, spec);
     let progress = Progress::with_steps(solutions.len() * tests.len());
-    found.probe_checker(&problem, &tests, &task)?;
+    found.probe_checker(&problem, &tests, &grading)?;
     for (solution, built) in solutions.iter().zip(builds) {
         progress.set(report::escape(solution.source.to_string()));
         let result = found.add(&problem, &judge, solution, built, || progress.step())?;

@@ -35,6 +35,14 @@ impl Attempt {
         }
     }
 
+    /// For a run whose output nobody can check, so that only a crash or a limit can fail it.
+    pub(crate) fn unchecked(outcome: Outcome) -> Option<Self> {
+        match outcome.end.is_success() {
+            true => Some(Self::judged(outcome, Judgement::from(None))),
+            false => Self::failed(outcome),
+        }
+    }
+
     /// For a run that did not exit cleanly. There is none if it was cancelled.
     pub(super) fn failed(outcome: Outcome) -> Option<Self> {
         let verdict = Verdict::of_end(outcome.end)?;

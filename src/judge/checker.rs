@@ -6,16 +6,17 @@ use anyhow::Result;
 use refute_checker::Builtin;
 
 use super::Judgement;
-use super::jury::{JuryHandle, JuryProgram};
+use super::jury::{CheckerOrInteractor, JuryHandle};
 use crate::files;
 use crate::run::{Input, Start};
 
 const STREAM_BUFFER: usize = 64 << 10;
 
 /// A checker that is ready to run. Threads share it, and each takes its own [`Checker::handle`].
+#[derive(Clone)]
 pub enum Checker {
     Builtin(Builtin),
-    Program(Box<JuryProgram>),
+    Program(Box<CheckerOrInteractor>),
 }
 
 impl Checker {

@@ -29,7 +29,8 @@ const FRACTION: &str = "score_multiplier.txt";
 const RESULT: &str = "interactor-result";
 
 /// A checker program or an interactor.
-pub struct JuryProgram {
+#[derive(Clone)]
+pub struct CheckerOrInteractor {
     pub program: Program,
     pub protocol: Protocol,
     /// They come before the files for testlib, and after them otherwise.
@@ -45,16 +46,16 @@ pub struct JuryFault {
     pub reason: String,
 }
 
-/// One thread's way to call a [`JuryProgram`].
+/// One thread's way to call a [`CheckerOrInteractor`].
 pub(super) struct JuryHandle<'a> {
-    jury: &'a JuryProgram,
+    jury: &'a CheckerOrInteractor,
     pub runner: Runner,
     /// Holds the files that the program is handed. Made on first use.
     staged: Option<TempDir>,
 }
 
 impl<'a> JuryHandle<'a> {
-    pub fn new(jury: &'a JuryProgram, start: Start) -> Self {
+    pub fn new(jury: &'a CheckerOrInteractor, start: Start) -> Self {
         Self { jury, runner: Runner::new(&jury.program.executable, start), staged: None }
     }
 

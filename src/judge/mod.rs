@@ -8,33 +8,39 @@ mod case;
 mod checker;
 mod close;
 mod dialogue;
+mod grading;
 mod join;
 mod judgement;
 mod jury;
 mod plan;
+mod programs;
 mod protocol;
+mod reference;
 mod result;
 mod score;
 mod session;
 mod single;
-mod solver;
 mod submissions;
-mod task;
 mod validator;
 
+#[allow(deprecated)]
+pub use crate::compat::{
+    JuryProgram, Solver, SolverFailure, SolverHandle, Task, TaskHandle, TaskPlan,
+};
 pub use attempt::Attempt;
 pub use build::build_all;
 pub use case::FailedCase;
 pub use checker::{Checker, CheckerHandle};
+pub use grading::{Grading, GradingHandle, Interactor};
 pub use join::Marking;
 pub use judgement::{Judgement, Score};
-pub use jury::{JuryFault, JuryProgram};
-pub use plan::TaskPlan;
+pub use jury::{CheckerOrInteractor, JuryFault};
+pub use plan::GradingPlan;
+pub(crate) use programs::{Programs, Role, Solutions, Sources};
+pub use reference::{BuiltReference, ReferenceFailure, ReferenceHandle};
 pub use result::{Evidence, SolutionResult, TestResult};
 pub use score::GroupResult;
 pub use session::Judge;
 pub use single::{CheckResult, Difference, check_output};
-pub use solver::{Solver, SolverFailure, SolverHandle};
 pub use submissions::Submissions;
-pub use task::{Interactor, Task, TaskHandle};
 pub use validator::{Validator, Validity};

@@ -1,14 +1,14 @@
-//! From the programs that a problem or a command line names to a [`Task`].
+//! From the programs that a problem or a command line names to a [`Grading`].
 
 use anyhow::Result;
 
-use super::{Checker, Interactor, JuryProgram, Task};
+use super::{Checker, CheckerOrInteractor, Grading, Interactor};
 use crate::problem::{CheckerChoice, Problem, Protocol};
 use crate::program::{Program, Source};
 
-/// A task whose programs are found but not yet built.
-#[derive(Default)]
-pub struct TaskPlan {
+/// A [`Grading`] whose programs are found but not yet built.
+#[derive(Clone, Default)]
+pub struct GradingPlan {
     pub checker: CheckerChoice,
     pub interactor: Option<(Source, Protocol)>,
     /// Whether somebody chose the checker, so that it checks an interactor's result too.
@@ -18,7 +18,7 @@ pub struct TaskPlan {
     pub output_file: Option<String>,
 }
 
-impl TaskPlan {
+impl GradingPlan {
     pub fn of(problem: &Problem) -> Self {
         let checker = problem.checker.clone();
         let is_default = matches!(checker, CheckerChoice::Builtin(it) if it == Default::default());
@@ -41,13 +41,17 @@ impl TaskPlan {
         checker.into_iter().chain(self.interactor.as_ref().map(|(source, _)| source))
     }
 
-    /// Makes the task with the programs that `build` gives for each role and source.
+    /// Makes it with the programs that `build` gives for each role and source.
     pub fn assemble(
         &self,
         mut build: impl FnMut(&'static str, &Source) -> Result<Program>,
-    ) -> Result<Task> {
+    ) -> Result<Grading> {
         let mut jury = |role, source, protocol| -> Result<_> {
-            Ok(JuryProgram { program: build(role, source)?, protocol, args: self.args.clone() })
+            Ok(CheckerOrInteractor {
+                program: build(role, source)?,
+                protocol,
+                args: self.args.clone(),
+            })
         };
         let checker = match &self.checker {
             CheckerChoice::Builtin(builtin) => Checker::Builtin(*builtin),
@@ -64,6 +68,6 @@ impl TaskPlan {
             None => None,
         };
         let (input_file, output_file) = (self.input_file.clone(), self.output_file.clone());
-        Ok(Task { checker, interactor, input_file, output_file })
+        Ok(Grading { checker, interactor, input_file, output_file })
     }
 }

@@ -10,16 +10,14 @@ use tempfile::TempDir;
 
 use super::single::LARGEST_SHOWN;
 use super::{
-    Attempt, Evidence, FailedCase, SolutionResult, Solver, Task, TaskHandle, TestResult, close,
-    score,
+    Attempt, BuiltReference, Evidence, FailedCase, Grading, GradingHandle, Role, SolutionResult,
+    TestResult, close, score,
 };
 use crate::problem::{Group, Test, Verdict};
 use crate::program::{BuildError, Program, Source};
 use crate::run::{self, Input, Limits, Request, Runner, Start};
 use crate::{files, parallel};
 
-/// A reference may be a slow brute force, so it gets this many times a solution's time.
-const REFERENCE_TIME_FACTOR: u32 = 10;
 /// Stands in for a text that would make evidence take too much memory.
 const TOO_LARGE: &str = "(too large to show)";
 
@@ -29,7 +27,7 @@ pub struct Judge<'a> {
     answers: Vec<Option<PathBuf>>,
     /// Holds the answers that the reference supplied.
     _supplied: TempDir,
-    task: &'a Task,
+    grading: &'a Grading,
     groups: &'a [Group],
     spec: Option<&'a Spec>,
     limits: Limits,
@@ -40,7 +38,7 @@ pub struct Judge<'a> {
 struct Worker<'a> {
     judge: &'a Judge<'a>,
     runner: Runner,
-    task: TaskHandle<'a>,
+    grading: GradingHandle<'a>,
     /// The index and evidence of the earliest test that has failed so far.
     first_failure: &'a Mutex<Option<(usize, Evidence)>>,
 }
@@ -49,19 +47,19 @@ impl<'a> Judge<'a> {
     /// Has `reference` answer the tests that have no answer.
     pub fn new(
         tests: &'a [Test],
-        reference: Option<&Solver>,
-        task: &'a Task,
+        reference: Option<&BuiltReference>,
+        grading: &'a Grading,
         limits: Limits,
         jobs: usize,
     ) -> Result<Self> {
         ensure!(!tests.is_empty(), "there are no tests to judge on");
         let supplied = files::temporary_folder("answers")?;
-        let answers = answers(tests, reference, task, limits, jobs, supplied.path())?;
+        let answers = answers(tests, reference, grading, limits, jobs, supplied.path())?;
         Ok(Self {
             tests,
             answers,
             _supplied: supplied,
-            task,
+            grading,
             groups: &[],
             spec: None,
             limits,
@@ -98,7 +96,7 @@ impl<'a> Judge<'a> {
         let worker = || Worker {
             judge: self,
             runner: Runner::new(&program.executable, Start::Cold),
-            task: self.task.handle(Start::Cold),
+            grading: self.grading.handle(Start::Cold),
             first_failure: &first_failure,
         };
         let first_runs = parallel::try_map(self.tests.len(), self.jobs, || {
@@ -153,19 +151,19 @@ impl<'a> Judge<'a> {
 /// Each test's answer, if it needs one. Those that `reference` supplies are written to `folder`.
 fn answers(
     tests: &[Test],
-    reference: Option<&Solver>,
-    task: &Task,
+    reference: Option<&BuiltReference>,
+    grading: &Grading,
     limits: Limits,
     jobs: usize,
     folder: &Path,
 ) -> Result<Vec<Option<PathBuf>>> {
-    let reference_limits = Limits::new(limits.cpu * REFERENCE_TIME_FACTOR, limits.memory);
+    let reference_limits = Role::Reference.limits(limits);
     parallel::try_map(tests.len(), jobs, || {
-        let mut handle = task.handle(Start::Cold);
+        let mut handle = grading.handle(Start::Cold);
         let mut reference = reference.map(|it| (it.source(), it.handle(Start::Cold)));
         move |index| {
             let Test { input, answer, .. } = &tests[index];
-            if answer.is_some() || !task.needs_answers() {
+            if answer.is_some() || !grading.needs_answers() {
                 return Ok(answer.clone());
             }
             let name = input.display();
@@ -223,7 +221,7 @@ impl Worker<'_> {
         let Test { name, input, .. } = &self.judge.tests[index];
         let answer = self.judge.answers[index].as_deref().map(Input::File);
         let request = Request::new(Input::File(input), limits);
-        let attempt = self.task.attempt(&mut self.runner, &request, answer);
+        let attempt = self.grading.attempt(&mut self.runner, &request, answer);
         attempt.with_context(|| format!("on test {name}"))?.context("interrupted")
     }
 
@@ -258,7 +256,7 @@ impl Worker<'_> {
         let [input, answer, output] =
             [input, answer, output].map(|text| text.unwrap_or(TOO_LARGE.into()));
         let suggestion =
-            mismatch.as_ref().and_then(|_| self.judge.task.checker.suggest(&output, &answer));
+            mismatch.as_ref().and_then(|_| self.judge.grading.checker.suggest(&output, &answer));
         let stderr = outcome.stderr;
         Ok(Evidence { input, answer, output, stderr, mismatch, suggestion, transcript })
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use refute_generators::Extent;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -10,9 +10,9 @@ use serde_json::{Map, Value};
 use super::{Part, Parts};
 use crate::problem::Verdict;
 use crate::report::escape_lines;
-use crate::report::stress::{self, Json, JsonPeaks, JsonWork, Setting, ShardDetails};
+use crate::report::stress::{self, Context, Json, JsonPeaks, JsonWork, Setting, ShardDetails};
 use crate::shard::Stamp;
-use crate::stress::{Outcome, Peaks, Tally};
+use crate::stress::{Notes, Outcome, Peaks, Tally};
 
 /// The fields of a result that describe its failure.
 const FAILURE_FIELDS: [&str; 4] = ["verdict", "message", "input_path", "counterexample"];
@@ -77,7 +77,11 @@ impl Joined {
         match &self.lead.shard.details.failure_report {
             Some(report) => escape_lines(report) + "\n",
             None if self.has_gaps => stress::unfinished(&self.outcome.tally, &self.setting()),
-            None => stress::text(&self.outcome, &self.setting()),
+            None => {
+                let context =
+                    Context { setting: &self.setting(), notes: &Notes::default(), next: None };
+                stress::describe(&self.outcome, &context)
+            }
         }
     }
 

@@ -10,6 +10,7 @@ use unicode_width::UnicodeWidthChar;
 use crate::files;
 
 /// A parsed spec, and the file that its errors point into.
+#[derive(Clone)]
 pub struct SpecFile {
     pub path: PathBuf,
     pub spec: Spec,

@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::table::languages;
 use super::tool;
-use crate::run::Allowance;
+use crate::run::RuntimeOverhead;
 
 const FLAGS: &str = "{flags}";
 const HOST: &str = "{host}";
@@ -36,7 +36,7 @@ pub struct Language {
     pub watch: Vec<String>,
     pub run: Vec<String>,
     pub host: Vec<String>,
-    pub allowance: Allowance,
+    pub allowance: RuntimeOverhead,
     pub sanitize: Option<Sanitize>,
     #[serde(skip)]
     found_tool: OnceLock<Option<PathBuf>>,
@@ -47,7 +47,7 @@ pub struct Language {
 #[serde(default, deny_unknown_fields)]
 pub struct Sanitize {
     pub flags: Vec<String>,
-    pub allowance: Allowance,
+    pub allowance: RuntimeOverhead,
 }
 
 impl Language {

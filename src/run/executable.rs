@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Allowance, Request, Sandbox};
+use super::{Request, RuntimeOverhead, Sandbox};
 
 /// How to start a built program.
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct Executable {
     pub(super) words: Vec<OsString>,
     pub(super) kind: Kind,
     pub(super) parking: Option<Parking>,
-    pub(super) allowance: Allowance,
+    pub(super) allowance: RuntimeOverhead,
     pub(super) sandbox: Option<Arc<Sandbox>>,
 }
 
@@ -46,12 +46,12 @@ impl Executable {
             words: std::iter::once(program.into()).chain(args).collect(),
             kind,
             parking: None,
-            allowance: Allowance::default(),
+            allowance: RuntimeOverhead::default(),
             sandbox: None,
         }
     }
 
-    pub fn with_allowance(self, allowance: Allowance) -> Self {
+    pub fn with_allowance(self, allowance: RuntimeOverhead) -> Self {
         Self { allowance, ..self }
     }
 

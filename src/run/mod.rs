@@ -14,7 +14,6 @@
 
 #![allow(unsafe_code)]
 
-mod allowance;
 mod executable;
 mod files;
 mod interact;
@@ -22,6 +21,7 @@ mod interrupt;
 mod launcher;
 mod os;
 mod outcome;
+mod overhead;
 mod protocol;
 mod request;
 mod runner;
@@ -34,13 +34,15 @@ mod transcript;
 mod warm;
 mod watch;
 
-pub use allowance::Allowance;
+#[allow(deprecated)]
+pub use crate::compat::Allowance;
 pub use executable::{Executable, Kind, Parking, Start};
 pub use files::{Files, make_executable};
 pub use interact::{Dialogue, interact};
 pub use interrupt::{catch_interrupts, interrupted, set_called_off};
 pub use os::keep_to_core;
 pub use outcome::{End, Outcome};
+pub use overhead::RuntimeOverhead;
 pub use request::{Input, Limits, Request};
 pub use runner::Runner;
 pub use sandbox::{Sandbox, sandbox_gaps};

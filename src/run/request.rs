@@ -23,6 +23,11 @@ impl Limits {
         let wall = cpu.saturating_mul(2).saturating_add(Duration::from_secs(1));
         Self { cpu, wall, memory, output: Self::DEFAULT_OUTPUT }
     }
+
+    /// These limits, with at most `cpu` time.
+    pub(crate) fn cut_to(self, cpu: Duration) -> Self {
+        Self { output: self.output, ..Self::new(self.cpu.min(cpu), self.memory) }
+    }
 }
 
 /// A program's standard input.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use refute_generators::{Edit, Editor, Input, Spec};
 
-use super::allowance::Allowance;
+use super::budget::WorkBudget;
 use super::{Control, Minimised, Oracle, Pass};
 
 pub struct Gate<'a> {
@@ -20,7 +20,7 @@ pub struct Gate<'a> {
     fault: Option<anyhow::Error>,
     runs: u64,
     gains: u64,
-    allowance: Allowance,
+    budget: WorkBudget,
     /// Whether candidates were left untried since the last gain.
     corner_cut: bool,
     /// The time that all runs took together.
@@ -28,7 +28,7 @@ pub struct Gate<'a> {
 }
 
 /// A valid input that is simpler than the best, and has yet to be run.
-struct Trial<T> {
+struct Candidate<T> {
     tag: T,
     /// Which of the pass's candidates it is, from 1.
     number: usize,
@@ -43,7 +43,7 @@ impl<'a> Gate<'a> {
         oracles: Vec<&'a mut dyn Oracle>,
         control: &'a Control,
     ) -> Self {
-        let allowance = Allowance::new(start.volume());
+        let budget = WorkBudget::new(start.volume());
         let best = Editor::new(spec, start);
         Gate {
             spec,
@@ -54,7 +54,7 @@ impl<'a> Gate<'a> {
             fault: None,
             runs: 0,
             gains: 0,
-            allowance,
+            budget,
             corner_cut: false,
             run_time: Duration::ZERO,
         }
@@ -65,7 +65,7 @@ impl<'a> Gate<'a> {
     }
 
     pub fn run_pass(&mut self, number: usize, shares: usize, pass: Pass) {
-        self.allowance.begin(number, shares);
+        self.budget.begin(number, shares);
         if !self.is_spent() {
             pass(self);
         }
@@ -74,12 +74,12 @@ impl<'a> Gate<'a> {
 
     /// Whether the present pass should end.
     pub fn is_spent(&self) -> bool {
-        self.allowance.left() == 0 || self.is_stopped()
+        self.budget.left() == 0 || self.is_stopped()
     }
 
     /// How many candidates make one share of work, at the input's present size.
     pub fn share(&self) -> usize {
-        self.allowance.share()
+        self.budget.share()
     }
 
     /// Notes that a pass has left candidates untried.
@@ -128,10 +128,10 @@ impl<'a> Gate<'a> {
         candidates: impl IntoIterator<Item = (T, C)>,
         mut make: impl FnMut(&Editor, C) -> Option<Input>,
     ) -> Option<T> {
-        let mut candidates = candidates.into_iter().take(self.allowance.left()).zip(1..);
+        let mut candidates = candidates.into_iter().take(self.budget.left()).zip(1..);
         let mut made = 0;
         loop {
-            let mut batch: Vec<Trial<T>> = Vec::new();
+            let mut batch: Vec<Candidate<T>> = Vec::new();
             while batch.len() < self.oracles.len() && !self.is_stopped() {
                 let Some(((tag, candidate), number)) = candidates.next() else { break };
                 made = number;
@@ -140,19 +140,19 @@ impl<'a> Gate<'a> {
                 let known =
                     self.passed.contains(&hash) || batch.iter().any(|other| other.hash == hash);
                 if input.complexity() < self.best.input().complexity() && !known {
-                    batch.push(Trial { tag, number, input, hash });
+                    batch.push(Candidate { tag, number, input, hash });
                 }
             }
             if batch.is_empty() {
-                self.allowance.spend(made);
+                self.budget.spend(made);
                 return None;
             }
             let accepted = self.accept_first(batch);
             (self.control.progress)(self.best.input(), self.runs);
             if let Some((tag, number)) = accepted {
                 // Those made ahead for other threads are free, or their number would matter.
-                self.allowance.spend(number);
-                self.allowance.accept(self.best.input().volume());
+                self.budget.spend(number);
+                self.budget.accept(self.best.input().volume());
                 self.corner_cut = false;
                 return Some(tag);
             }
@@ -160,10 +160,10 @@ impl<'a> Gate<'a> {
     }
 
     /// Runs a whole batch. The first that still fails becomes the best, and gives its tag and number.
-    fn accept_first<T>(&mut self, batch: Vec<Trial<T>>) -> Option<(T, usize)> {
-        let verdicts = self.run(batch.iter().map(|trial| trial.input.text()));
+    fn accept_first<T>(&mut self, batch: Vec<Candidate<T>>) -> Option<(T, usize)> {
+        let verdicts = self.run(batch.iter().map(|candidate| candidate.input.text()));
         let mut accepted = None;
-        for (Trial { tag, number, input, hash }, fails) in batch.into_iter().zip(verdicts) {
+        for (Candidate { tag, number, input, hash }, fails) in batch.into_iter().zip(verdicts) {
             match fails {
                 Ok(false) => _ = self.passed.insert(hash),
                 _ if accepted.is_some() || self.fault.is_some() => {}

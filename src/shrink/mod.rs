@@ -3,7 +3,7 @@
 //! Passes propose edits, and one [`Gate`] decides on all of them. It knows programs only as an
 //! [`Oracle`], so a closure can stand in for them.
 
-mod allowance;
+mod budget;
 mod gate;
 mod pairs;
 mod restart;
@@ -68,16 +68,28 @@ pub fn minimise(
     oracles: &mut [impl Oracle],
     control: &Control,
 ) -> Minimised {
+    minimise_with_origin(spec, start, oracles, control).0
+}
+
+/// Also says whether the result came by way of a fresh input, and so is no part of `start`.
+pub(crate) fn minimise_with_origin(
+    spec: &Spec,
+    start: Input,
+    oracles: &mut [impl Oracle],
+    control: &Control,
+) -> (Minimised, bool) {
     let oracles = oracles.iter_mut().map(|oracle| oracle as &mut dyn Oracle).collect();
     let mut gate = Gate::new(spec, start, oracles, control);
-    let mut stalls = 0;
+    let (mut stalls, mut is_fresh) = (0, false);
     while !gate.is_stopped() {
         let (gains, size) = (gate.gains(), gate.size());
         round(&mut gate);
         stalls = if gate.size() < size { 0 } else { stalls + 1 };
         let stuck = gate.gains() == gains;
         if stuck || stalls >= MAX_STALLS {
+            let before = gate.gains();
             gate.run_pass(PASSES.len(), 2, restart::try_fresh_inputs);
+            is_fresh |= gate.gains() > before;
             if gate.size() < size {
                 stalls = 0;
             } else if gate.gains() == gains {
@@ -88,11 +100,11 @@ pub fn minimise(
             }
         }
     }
-    gate.finish()
+    (gate.finish(), is_fresh)
 }
 
-/// Runs each pass in turn, until one after the first makes the input shorter. A gain in values
-/// alone does not end the round, or a pass that creeps would keep out the one that leaps.
+/// Runs each pass in turn, until one after the first makes the input shorter. A pass may lower
+/// values by tiny steps for ever, so such gains do not end the round: a later pass may do far better.
 fn round(gate: &mut Gate) {
     for (number, (pass, shares)) in PASSES.into_iter().enumerate() {
         let size = gate.size();

@@ -33,11 +33,16 @@ fn halving(gate: &mut Gate, repairs: Repairs) {
     while size > 0 {
         let mut axis = 0;
         while axis < gate.best.axes() && !gate.is_spent() {
-            // Outer axes come first, and halving a list of cases spares the work within them.
+            // The first axis may be a list of cases, and halving that spares the work within them.
+            // If it takes little with it, the bulk lies along another axis, which must not wait.
             let mut len = gate.best.axis_len(axis);
-            while axis == 0 && len > 1 && len <= size && sweep(gate, axis, len.div_ceil(2), repairs)
-            {
+            while axis == 0 && len > 1 && len <= size {
+                let volume = gate.best.input().volume();
+                sweep(gate, axis, len.div_ceil(2), repairs);
                 len = gate.best.axis_len(axis);
+                if gate.best.input().volume() * 4 > volume * 3 {
+                    break;
+                }
             }
             if len / size > probes(gate) {
                 // Probing finds the sizes between by itself.

@@ -2,38 +2,37 @@
 
 use anyhow::Result;
 
-use super::{Event, Failure, Stress};
-use crate::judge::Evidence;
+use super::{Event, Failure, StressTest};
 use crate::problem::Verdict;
 use crate::program::{self, BuildOptions, CrashSite, crash_site};
-use crate::run::{self, Input, Request, Runner, Start};
+use crate::run::{Input, Request, Runner, Start};
 
 /// The line that the crash's own message names, or else the one that a sanitizer build names.
-pub fn locate(stress: &Stress, failure: &Failure) -> Option<CrashSite> {
+pub fn locate(test: &StressTest, failure: &Failure) -> Option<CrashSite> {
     if failure.verdict != Verdict::RE {
         return None;
     }
-    let source = &stress.rig.solution.source;
-    let may_rebuild = source.can_sanitize() && !stress.rig.build.sanitize;
+    let source = &test.solution.source;
+    let may_rebuild = source.can_sanitize() && !test.programs.options.sanitize;
     crash_site(&failure.evidence.stderr, source).or_else(|| {
-        if !may_rebuild || run::interrupted() {
+        if !may_rebuild || test.cancel.is_set() {
             return None;
         }
         // The counterexample stands without it.
-        rerun_sanitized(stress, &failure.evidence).unwrap_or_else(|error| {
-            stress.warn(format!("cannot look for the crash with sanitizers: {error:#}"));
+        rerun_sanitized(test, failure).unwrap_or_else(|error| {
+            test.warn(format!("cannot look for the crash with sanitizers: {error:#}"));
             None
         })
     })
 }
 
-fn rerun_sanitized(stress: &Stress, evidence: &Evidence) -> Result<Option<CrashSite>> {
-    let (rig, source) = (stress.rig, &stress.rig.solution.source);
-    (stress.tell)(Event::Sanitizing);
-    let program = program::build(source, &BuildOptions { sanitize: true, ..rig.build.clone() })?;
-    let request = Request::new(Input::Bytes(&evidence.input), rig.helper_limits());
-    let answer = rig.reference.as_ref().map(|_| Input::Bytes(&evidence.answer));
-    let mut runner = Runner::new(&program.executable, Start::Cold);
-    let attempt = rig.task.handle(Start::Cold).attempt(&mut runner, &request, answer)?;
+fn rerun_sanitized(test: &StressTest, failure: &Failure) -> Result<Option<CrashSite>> {
+    let (programs, source) = (test.programs, &test.solution.source);
+    (test.tell)(Event::Sanitizing);
+    let options = BuildOptions { sanitize: true, ..programs.options.clone() };
+    let mut runner = Runner::new(&program::build(source, &options)?.executable, Start::Cold);
+    let request = Request::new(Input::Bytes(&failure.evidence.input), programs.solution_limits);
+    let answer = failure.answer().map(Input::Bytes);
+    let attempt = programs.grading.handle(Start::Cold).attempt(&mut runner, &request, answer)?;
     Ok(attempt.and_then(|attempt| crash_site(&attempt.outcome.stderr, source)))
 }

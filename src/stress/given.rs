@@ -4,17 +4,19 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use refute_generators::{Input, Spec};
 
-use super::bench::{Bench, Trial};
-use super::learn::{HUGE, Lesson, learn};
-use super::polish::Means;
-use super::text::read;
-use super::{Event, Failure, Inputs, Origin, Outcome, Stress, Tally, pieces};
+use super::candidate::{Candidate, read};
+use super::minimise::{Goal, look_for_smaller};
+use super::{
+    Confirming, Executor, Failure, Finding, Findings, Format, Found, Observation, Origin,
+    SearchPlan, StressTest, Tally, Trial, TrialLimits,
+};
 use crate::files;
-use crate::run::{self, Start};
+use crate::judge::ReferenceFailure;
+use crate::problem::Verdict;
+use crate::run::Start;
 
-/// A reference that needs longer than this is given pieces first, and has this long for each.
+/// A reference that needs longer than this for the whole input is given small ones first.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// An input that the user gave breaks the spec, or the validator rejects it.
@@ -25,120 +27,117 @@ pub struct InvalidInput {
     reason: String,
 }
 
-impl Stress<'_> {
+/// The user's input, and what is known of its format.
+struct Given<'a> {
+    test: &'a StressTest<'a>,
+    path: &'a Path,
+    input: Candidate,
+    format: Format<'a>,
+    /// How many inputs were tried, itself included.
+    runs: u64,
+}
+
+impl StressTest<'_> {
     /// Minimises the input in a file. Without a spec, the format is learned from it, the `samples`
-    /// and the `generator`. The error may be [`InvalidInput`].
-    pub fn shrink(
+    /// and any generator in the `plan`. The error may be [`InvalidInput`].
+    pub fn minimise_file(
         &self,
         path: &Path,
         samples: &[PathBuf],
-        generator: Option<&Inputs>,
-    ) -> Result<Outcome> {
+        plan: Option<SearchPlan>,
+    ) -> Result<Findings> {
         let started = Instant::now();
         let invalid = |reason| InvalidInput { path: path.to_owned(), reason };
-        let (text, cases) = self.tidy(&files::read(path)?).map_err(invalid)?;
-        if self.spec.is_none() && text.trim_ascii().is_empty() {
+        let input = self.tidy(&files::read(path)?).map_err(invalid)?;
+        if self.spec.is_none() && input.text().trim_ascii().is_empty() {
             bail!(invalid("it is empty".into()));
         }
-        let mut tally = Tally { runs: 1, cases, ..Tally::default() };
-        let mut bench = self.rig.bench(Start::Cold);
-        let mut trial = self.try_briefly(&mut bench, &text)?;
+        let mut format = Format::new(self.spec, plan.and_then(|plan| self.generator(plan)));
+        format.add_samples(samples, input.text())?;
 
-        let mut lesson = None;
-        if self.spec.is_none() && matches!(trial, Trial::Failed(_) | Trial::Unanswered(_)) {
-            lesson = Some(self.learn_from(&text, samples, generator)?);
+        let limits = TrialLimits { patience: Some(PATIENCE), ..self.full_limits() };
+        let trial = Trial { input: input.text(), start: Start::Cold, limits };
+        // A slow failure is confirmed once it is small.
+        let is_quick = |failure: &Failure| failure.cost() < PATIENCE;
+        let seen = Confirming::new(self, &is_quick).execute(trial, self.cancel)?;
+        if let Finding::Invalid(reason) = seen.finding {
+            bail!(invalid(reason));
         }
-        let (mut origin, mut pieces) = (Origin::File(path.to_owned()), 0);
-        if let Trial::Unanswered(why) = &trial {
-            let learned = lesson.iter().flatten().next().map(|lesson| &lesson.learned.spec);
-            let mut failure = None;
-            if let Some(spec) = self.spec.map(|file| &file.spec).or(learned) {
-                (failure, pieces) = self.try_pieces(spec, &text)?;
-            }
-            if let Some(failure) = failure {
-                (trial, origin) = (Trial::Failed(failure), Origin::Piece(path.to_owned()));
-            } else if why.is_timeout() {
-                trial = bench.examine(&text, &|| false)?;
-            }
-        }
-        let found = match trial {
-            Trial::Passed => None,
-            Trial::Failed(failure) => Some((origin, failure)),
-            Trial::Invalid(reason) => bail!(invalid(reason)),
-            Trial::Unanswered(why) => {
-                let tried = match &lesson {
-                    Some(Err(why)) => format!("It cannot be cut into pieces without --spec: {why}"),
-                    _ => format!("Smaller pieces of it show no failure ({pieces} tried)"),
-                };
-                bail!(
-                    "on {}, {}\n{tried}. To minimise a crash or a time-out, leave the reference out.",
-                    path.display(),
-                    self.blame_reference(&why)
-                )
-            }
-            Trial::Cancelled => bail!("interrupted"),
-        };
-        (tally.runs, tally.time) = (tally.runs + pieces, started.elapsed());
-        self.conclude(found, tally, Means { generator: None, lesson })
+        let mut given = Given { test: self, path, input, format, runs: 1 };
+        let found = given.failure(seen)?;
+        let (cases, time) = (given.input.extent().cases.max(1), started.elapsed());
+        let tally = Tally { runs: given.runs, cases, time, ..Tally::default() };
+        self.conclude(found, tally, &given.format)
     }
+}
 
-    /// Tries an input with little time for the reference, and confirms a failure.
-    fn try_briefly(&self, bench: &mut Bench, text: &[u8]) -> Result<Trial> {
-        match bench.run(text, self.rig.allowance(PATIENCE), &|| false)? {
-            Trial::Failed(failure) => bench.confirm(failure, &|| false),
-            other => Ok(other),
+impl Given<'_> {
+    /// The failure to minimise, given what was seen on the whole input.
+    fn failure(&mut self, seen: Observation) -> Result<Option<Found>> {
+        let cost = seen.solution_time + seen.reference_time;
+        match (seen.finding, seen.answer) {
+            (_, Some(Err(why))) if self.input.is_tiny() => bail!(self.unanswered(&why)),
+            // A time-out hides whether the answer is right, and a wrong answer is what needs finding.
+            (Finding::Failed(failure), _) if failure.verdict == Verdict::TLE => {
+                let is_wrong = |it: &Failure| matches!(it.verdict, Verdict::WA | Verdict::RE);
+                let has_reference = self.test.programs.reference.is_some();
+                let goal = Goal { is_met: &is_wrong, tries_fresh: true, cost };
+                let smaller = has_reference.then(|| self.smaller(goal)).transpose()?.flatten();
+                let Some(mut found) = smaller else { return Ok(Some(self.whole(failure))) };
+                found.notes.whole_timed_out = true;
+                Ok(Some(found))
+            }
+            (Finding::Failed(failure), _) => Ok(Some(self.whole(failure))),
+            (_, Some(Err(why))) => self.failure_without_answer(&why, cost),
+            (Finding::Passed, _) => Ok(None),
+            _ => bail!("interrupted"),
         }
     }
 
-    /// The outer error is a sample that cannot be read.
-    fn learn_from(
-        &self,
-        text: &[u8],
-        paths: &[PathBuf],
-        generator: Option<&Inputs>,
-    ) -> Result<Result<Lesson>> {
-        let (mut samples, mut bytes) = (Vec::new(), 0);
-        for path in paths {
-            if bytes < HUGE {
-                let sample = files::read(path)?;
-                bytes += sample.len();
-                samples.push(sample);
-            }
+    /// The solution ran cleanly on the whole input, so if it failed there, its answer was wrong.
+    fn failure_without_answer(
+        &mut self,
+        why: &ReferenceFailure,
+        cost: Duration,
+    ) -> Result<Option<Found>> {
+        let is_wrong = |it: &Failure| it.verdict == Verdict::WA;
+        let goal = Goal { is_met: &is_wrong, tries_fresh: why.is_timeout(), cost };
+        if let Some(mut found) = self.smaller(goal)? {
+            found.notes.whole_is_unanswered = true;
+            return Ok(Some(found));
         }
-        let others = samples.iter().map(|it| files::without_bom(it)).filter(|&it| it != text);
-        Ok(learn(self, &Vec::from_iter(others.chain([text])), generator))
+        if !why.is_timeout() {
+            bail!(self.unanswered(why));
+        }
+        let seen = self.test.examine(self.input.text(), self.test.full_limits())?;
+        match (seen.finding, seen.answer) {
+            (_, Some(Err(why))) => bail!(self.unanswered(&why)),
+            (Finding::Failed(failure), _) => Ok(Some(self.whole(failure))),
+            (Finding::Passed, _) => Ok(None),
+            _ => bail!("interrupted"),
+        }
     }
 
-    /// The first piece that fails within half of the time for minimising, and how many were tried.
-    fn try_pieces(&self, spec: &Spec, text: &[u8]) -> Result<(Option<Box<Failure>>, u64)> {
-        let Some(whole) = read(spec, text) else { return Ok((None, 0)) };
-        let (started, time) = (Instant::now(), self.shrink_time.unwrap_or_default() / 2);
-        let stop = || run::interrupted() || started.elapsed() >= time;
-        let (mut bench, mut pieces) = (self.rig.bench(Start::Cold), 0);
-        let mut judge = |piece: &Input| {
-            pieces += 1;
-            (self.tell)(Event::Cutting { pieces });
-            self.try_briefly(&mut bench, piece.text())
-        };
+    fn whole(&self, failure: Box<Failure>) -> Found {
+        let input = self.input.input().cloned();
+        Found { input, ..Found::new(Origin::File(self.path.to_owned()), failure) }
+    }
 
-        let mut handled = Vec::new();
-        for piece in pieces::growing(spec, &whole, &stop).iter().take_while(|_| !stop()) {
-            match judge(piece)? {
-                Trial::Failed(failure) => return Ok((Some(failure), pieces)),
-                Trial::Passed => handled.push(piece.text().len()),
-                Trial::Unanswered(_) => break,
-                Trial::Invalid(_) | Trial::Cancelled => {}
-            }
-        }
-        // The largest piece that the reference finished may have taken all of its time.
-        let Some(bytes) = handled.last().map(|most| handled[0].max(most / 2)) else {
-            return Ok((None, pieces));
+    fn smaller(&mut self, goal: Goal) -> Result<Option<Found>> {
+        let Some(spec) = self.format.spec(self.test) else { return Ok(None) };
+        let whole = self.input.input().cloned().or_else(|| read(spec, self.input.text()));
+        let Some(whole) = whole else { return Ok(None) };
+        let origin = Origin::File(self.path.to_owned());
+        let (found, runs) = look_for_smaller(self.test, (&whole, &origin), spec, goal)?;
+        self.runs += runs;
+        Ok(found)
+    }
+
+    fn unanswered(&self, why: &ReferenceFailure) -> String {
+        let tried = match self.format.learned(self.test) {
+            Some(Err(why)) => format!("It cannot be cut into pieces without --spec: {why}"),
+            _ => format!("Smaller pieces of it show no failure ({} tried)", self.runs - 1),
         };
-        for piece in pieces::tiles(spec, whole, bytes).take_while(|_| !stop()) {
-            if let Trial::Failed(failure) = judge(&piece)? {
-                return Ok((Some(failure), pieces));
-            }
-        }
-        Ok((None, pieces))
+        format!("on {}, {}\n{tried}.", self.path.display(), self.test.blame_reference(why))
     }
 }

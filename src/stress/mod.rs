@@ -1,169 +1,141 @@
 //! Finds an input on which a solution fails, makes it small, and saves it.
 //!
 //! ```text
-//! saved inputs ─┐
-//! search ───────┼─ confirm cold ─ learn the format ─ reduce ─ confirm cold ─ save
-//! a given input ┘                 (without a spec)
+//!            propose                 run
+//! Strategy ───────────▶ Candidate ───────────▶ Executor
+//!     ▲                                           │
+//!     └────────────── Observation ◀───────────────┘     a failure ─▶ confirm ─▶ minimise ─▶ save
 //! ```
 
-mod backoff;
-mod bench;
+mod candidate;
 mod crash;
-mod every;
+mod executor;
+mod failure;
+mod format;
 mod given;
-mod inputs;
-mod learn;
+mod minimise;
 mod outcome;
-mod overrun;
-mod pace;
-mod pieces;
-mod polish;
-mod reduce;
+mod plan;
+mod replay;
 mod saved;
-mod schedule;
 mod search;
-mod text;
-mod tried;
-mod worker;
+mod strategy;
 
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
-use refute_generators::Strictness;
+use anyhow::{Result, anyhow};
+use refute_generators::Input;
 
-use bench::Trial;
-pub use bench::{Failure, Margin, Rig};
+#[allow(deprecated)]
+pub use crate::compat::{Inputs, Rig, Stress, sample};
+use executor::{Confirming, Executor, Finding, Observation, Processes, Trial, TrialLimits};
+pub use failure::{Failure, Margin};
+use format::Format;
+pub(crate) use format::examples_of;
 pub use given::InvalidInput;
-pub use inputs::Inputs;
-pub use learn::sample;
 pub use outcome::{
     Counterexample, Event, LearnedFormat, Method, Origin, Outcome, Peaks, Reduction, Tally,
 };
-use polish::Means;
+pub(crate) use outcome::{Covered, FieldReach, Findings, Notes};
+pub(crate) use plan::{SearchPlan, Supply};
 pub use saved::Saved;
 pub use search::Budget;
+pub(crate) use strategy::GeneratorProgram;
 
-use crate::files;
-use crate::judge::SolverFailure;
+use crate::cancel::Cancel;
+use crate::judge::{Programs, ReferenceFailure, Role};
 use crate::problem::SpecFile;
-use crate::run::{self, Start};
-use crate::shard::Shard;
+use crate::program::Program;
+use crate::run::Start;
 
 /// One solution under test.
-pub struct Stress<'a> {
-    pub rig: &'a Rig,
+pub(crate) struct StressTest<'a> {
+    pub programs: &'a Programs,
+    pub solution: &'a Program,
     pub spec: Option<&'a SpecFile>,
     pub saved: &'a Saved,
     /// How long a failure may be minimised, if at all.
-    pub shrink_time: Option<Duration>,
+    pub minimise_time: Option<Duration>,
+    pub jobs: usize,
+    pub cancel: Cancel<'a>,
     pub tell: &'a (dyn Fn(Event) + Sync),
+    /// Set once a warm start has shown something that a cold one did not.
+    pub distrusts_warm_starts: AtomicBool,
 }
 
-impl Stress<'_> {
-    /// Tries the saved inputs, and then new ones.
-    ///
-    /// Of several shards only the first tries the saved inputs, and it does so last. Otherwise a
-    /// failure that another shard has just saved would keep it from its own, earlier inputs.
-    pub fn search(&self, inputs: &Inputs, budget: Budget) -> Result<Outcome> {
-        // Without a spec or validator, nothing else tells that a saved input is for another problem.
-        let checks_answers =
-            self.spec.is_none() && self.rig.validator.is_none() && self.rig.reference.is_some();
-        let is_whole = inputs.shard == Shard::WHOLE;
-        let (mut found, mut tally) =
-            if is_whole { self.try_saved(checks_answers)? } else { Default::default() };
-        if found.is_none() {
-            let find;
-            (find, tally) = search::search(self, inputs, budget)?;
-            found =
-                find.map(|(index, failure)| (Origin::Search(index, inputs.shape(index)), failure));
-        }
-        if found.is_none() && !is_whole && inputs.shard.number() == 1 {
-            (found, _) = self.try_saved(checks_answers)?;
-            tally.is_complete = tally.is_complete.map(|is_complete| is_complete && found.is_none());
-        }
-        self.conclude(found, tally, Means { generator: Some(inputs), lesson: None })
+/// A failure as it was first seen.
+struct Found {
+    origin: Origin,
+    failure: Box<Failure>,
+    /// Its input with its structure, if that is at hand.
+    input: Option<Input>,
+    notes: Notes,
+}
+
+impl Found {
+    fn new(origin: Origin, failure: Box<Failure>) -> Self {
+        Self { origin, failure, input: None, notes: Notes::default() }
+    }
+}
+
+impl StressTest<'_> {
+    fn processes(&self) -> Processes<'_> {
+        Processes::new(self.programs, self.solution)
     }
 
-    /// Tries only the saved inputs.
-    pub fn replay(&self) -> Result<Outcome> {
-        let (found, tally) = self.try_saved(false)?;
-        ensure!(
-            tally.runs > 0 || run::interrupted(),
-            "{} holds no input to replay; search first, without --replay",
-            self.saved.folder().display()
-        );
-        self.conclude(found, tally, Means::default())
-    }
-
-    fn try_saved(&self, checks_answers: bool) -> Result<(Option<Found>, Tally)> {
-        let (started, mut tally) = (Instant::now(), Tally::default());
-        let mut bench = self.rig.bench(Start::Cold);
-        for path in self.saved.inputs()? {
-            let skip = |reason: &str| self.warn(format!("skipped {}: {reason}", path.display()));
-            let Ok((text, cases)) = self.tidy(&files::read(&path)?).inspect_err(|why| skip(why))
-            else {
-                continue;
-            };
-            let failure = match bench.examine(&text, &|| false)? {
-                Trial::Passed => None,
-                Trial::Failed(failure) if checks_answers && self.is_stale(&path, &failure) => {
-                    skip("the reference's answer has changed, so it may be for another problem");
-                    continue;
-                }
-                Trial::Failed(failure) => Some(failure),
-                Trial::Invalid(reason) => {
-                    skip(&reason);
-                    continue;
-                }
-                Trial::Unanswered(failure) => {
-                    skip(&self.blame_reference(&failure));
-                    continue;
-                }
-                Trial::Cancelled => break,
-            };
-            (tally.runs, tally.cases) = (tally.runs + 1, tally.cases + cases);
-            tally.time = started.elapsed();
-            if let Some(failure) = failure {
-                return Ok((Some((Origin::File(path), failure)), tally));
-            }
-        }
-        Ok((None, tally))
-    }
-
-    /// Whether the answer saved beside `path` disagrees with the reference's present one.
-    fn is_stale(&self, path: &Path, failure: &Failure) -> bool {
-        files::read(&path.with_extension("ans")).is_ok_and(|saved| {
-            let now = &failure.evidence;
-            let judgement =
-                self.rig.task.checker.handle(Start::Cold).check(&now.input, &now.answer, &saved);
-            !judgement.is_ok_and(|it| it.is_accepted)
-        })
-    }
-
-    /// A file's text as the programs should get it, and its number of cases; or how it is invalid.
-    fn tidy(&self, text: &[u8]) -> Result<(Vec<u8>, u64), String> {
-        let Some(file) = self.spec else { return Ok((files::without_bom(text).to_vec(), 1)) };
-        match file.spec.read(text, Strictness::Lenient) {
-            Ok((input, _)) => Ok((input.text().to_vec(), input.extent().cases.max(1))),
-            Err(error) => {
-                let how = if file.is_narrowed { ", as narrowed by --with," } else { "" };
-                Err(format!("it breaks {}{how} at {error}", file.path.display()))
-            }
+    fn full_limits(&self) -> TrialLimits {
+        TrialLimits {
+            solution: self.programs.limits(Role::Solution),
+            patience: Some(Duration::MAX),
         }
     }
 
-    fn conclude(&self, found: Option<Found>, tally: Tally, means: Means) -> Result<Outcome> {
-        let polished = found.map(|(origin, failure)| polish::polish(self, origin, failure, means));
-        Ok(Outcome {
-            tally,
-            counterexample: polished.transpose()?,
-            interrupted: run::interrupted(),
-        })
+    /// The full limits for inputs that should fail as `failure` did: with an answer or without.
+    fn limits_like(&self, failure: &Failure) -> TrialLimits {
+        TrialLimits { patience: failure.answer().map(|_| Duration::MAX), ..self.full_limits() }
     }
 
-    fn save(&self, input: &[u8], answer: Option<&[u8]>) -> Option<PathBuf> {
-        self.kept(self.saved.save(input, answer.filter(|_| self.rig.reference.is_some())))
+    /// How long a search waits for a helper on an input of any size, before it calls that a hang.
+    fn long_patience(&self) -> Duration {
+        self.programs.limits(Role::Solution).cpu.max(Duration::from_secs(1)) * 10
+    }
+
+    /// Tries an input cold, and confirms a failure.
+    fn examine(&self, input: &[u8], limits: TrialLimits) -> Result<Observation> {
+        let trial = Trial { input, start: Start::Cold, limits };
+        Confirming::new(self, &|_| true).execute(trial, self.cancel)
+    }
+
+    /// Whether the checker takes `other` for as good as `answer`. An interactor's results may differ.
+    fn answers_agree(&self, input: &[u8], answer: &[u8], other: &[u8]) -> Result<bool> {
+        let grading = &self.programs.grading;
+        Ok(answer == other
+            || grading.interactor.is_some()
+            || grading.checker.handle(Start::Cold).check(input, answer, other)?.is_accepted)
+    }
+
+    fn trusts_warm_starts(&self) -> bool {
+        self.programs.start == Start::Warm && !self.distrusts_warm_starts.load(Relaxed)
+    }
+
+    fn distrust_warm_starts(&self) {
+        if !self.distrusts_warm_starts.swap(true, Relaxed) {
+            self.warn(
+                "an input failed after a warm start but never after an ordinary one, \
+                 so the search goes on with ordinary starts"
+                    .into(),
+            );
+        }
+    }
+
+    /// Minimises and saves what was found, if anything.
+    fn conclude(&self, found: Option<Found>, tally: Tally, format: &Format) -> Result<Findings> {
+        let concluded = found.map(|found| minimise::counterexample(self, found, format));
+        let (counterexample, notes) = concluded.transpose()?.unzip();
+        let outcome = Outcome { tally, counterexample, interrupted: self.cancel.is_set() };
+        Ok(Findings { outcome, notes: notes.unwrap_or_default() })
     }
 
     /// A result that cannot be saved is still worth showing.
@@ -173,14 +145,14 @@ impl Stress<'_> {
     }
 
     /// The error that ends a search whose reference fails for no reason of size. Keeps the input.
-    fn reference_fault(&self, input: &[u8], failure: &SolverFailure) -> anyhow::Error {
-        let kept =
-            self.save(input, None).map(|path| format!("\nThe input is in {}", path.display()));
+    fn reference_fault(&self, input: &[u8], failure: &ReferenceFailure) -> anyhow::Error {
+        let kept = self.kept(self.saved.save(input, None));
+        let kept = kept.map(|path| format!("\nThe input is in {}", path.display()));
         anyhow!("{}{}", self.blame_reference(failure), kept.unwrap_or_default())
     }
 
-    fn blame_reference(&self, failure: &SolverFailure) -> String {
-        let reference = self.rig.reference.as_ref().expect("only a reference fails to answer");
+    fn blame_reference(&self, failure: &ReferenceFailure) -> String {
+        let reference = self.programs.reference.as_ref().expect("only a reference fails to answer");
         format!("the reference {} failed: {failure}", reference.source())
     }
 
@@ -188,5 +160,3 @@ impl Stress<'_> {
         (self.tell)(Event::Warning(&message));
     }
 }
-
-type Found = (Origin, Box<Failure>);

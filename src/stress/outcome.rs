@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use refute_generators::search::Gauge;
 use refute_generators::{Below, Extent, Spec};
 
 use super::Failure;
-use crate::judge::SolverFailure;
+use crate::judge::ReferenceFailure;
 use crate::program::CrashSite;
 
 /// What happens along the way.
@@ -15,7 +16,7 @@ pub enum Event<'a> {
     Learning {
         examples: u64,
     },
-    /// Pieces of an input that is too large for the reference are being tried.
+    /// Small inputs are being tried in the place of one that is slow, or too large for the reference.
     Cutting {
         pieces: u64,
     },
@@ -28,10 +29,46 @@ pub enum Event<'a> {
     /// The reference failed within `limit` on an input of this size, which will now be avoided.
     BackedOff {
         size: Extent,
-        failure: &'a SolverFailure,
+        failure: &'a ReferenceFailure,
         limit: Duration,
     },
     Warning(&'a str),
+}
+
+/// All that came of a search.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub outcome: Outcome,
+    pub notes: Notes,
+}
+
+/// What a report needs besides an [`Outcome`].
+#[derive(Default)]
+pub(crate) struct Notes {
+    /// Only a search has this.
+    pub covered: Option<Covered>,
+    /// Whether the counterexample is another input altogether, and no part of the first one.
+    pub is_fresh: bool,
+    /// The size of the first input, if a smaller one has taken its place.
+    pub from_tokens: Option<u64>,
+    /// Why it is unknown whether the user's whole input has the counterexample's fault.
+    pub whole_timed_out: bool,
+    pub whole_is_unanswered: bool,
+}
+
+/// How far a search got.
+pub(crate) struct Covered {
+    /// Empty without a spec.
+    pub fields: Vec<FieldReach>,
+    pub peaks: Peaks,
+}
+
+/// The largest magnitudes that a field took.
+pub(crate) struct FieldReach {
+    pub gauge: Gauge,
+    /// In an input that was judged, and in one that the solution at least ran on.
+    pub judged: u128,
+    pub run: u128,
 }
 
 #[derive(Default)]
@@ -59,7 +96,7 @@ pub struct Tally {
     pub time: Duration,
     /// The most that was judged in each way, if a spec gives those a meaning.
     pub reached: Option<Extent>,
-    /// For an exhaustive search, whether every valid input was judged.
+    /// For an exhaustive search, whether every valid input was judged. Another may say that it was.
     pub is_complete: Option<bool>,
     /// Kept by a search without a reference.
     pub peaks: Option<Peaks>,
@@ -90,11 +127,12 @@ pub struct Counterexample {
 }
 
 /// Where a failure was first seen.
+#[derive(Clone)]
 pub enum Origin {
     /// The search's input of this number, counted from 0, and its shape if it had one.
     Search(u64, Option<String>),
     File(PathBuf),
-    /// A piece of this file, which the reference could not finish.
+    /// A piece of this file, which is slow or too large for the reference.
     Piece(PathBuf),
 }
 

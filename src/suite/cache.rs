@@ -10,13 +10,13 @@ use crate::cache::{self, Area};
 use crate::program::{Program, Source};
 use crate::{files, run};
 
-/// Marks a file about which its maker had a doubt.
+/// Marks a file about which its builder had a doubt.
 const DOUBT: &str = "doubt";
 
 #[derive(Clone)]
 pub struct Key(blake3::Hasher);
 
-/// What a maker gives.
+/// What a builder gives.
 pub struct Fresh {
     pub text: Vec<u8>,
     pub is_doubtful: bool,

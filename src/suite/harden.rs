@@ -6,18 +6,19 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use super::Maker;
+use super::SuiteBuilder;
 use crate::cache::Area;
+use crate::cancel::Cancel;
 use crate::files;
-use crate::judge::{Judge, Solver, Task};
+use crate::judge::{Grading, GradingPlan, Judge, Programs, Sources};
 use crate::problem::{Test, Verdict};
-use crate::program::{Program, Source};
-use crate::run::{self, Start};
-use crate::stress::{Budget, Inputs, Rig, Saved, Stress};
+use crate::program::Source;
+use crate::run;
+use crate::stress::{Budget, Saved, SearchPlan, StressTest, Supply};
 
 /// Fixed, so that hardening the same problem tends to give the same tests.
 const SEED: u64 = 1;
-const SHRINK_TIME: Duration = Duration::from_secs(20);
+const MINIMISE_TIME: Duration = Duration::from_secs(20);
 
 /// A wrong solution that passed every test.
 #[derive(Serialize)]
@@ -29,9 +30,9 @@ pub struct Survivor {
     pub test: Option<PathBuf>,
 }
 
-impl Maker<'_> {
+impl SuiteBuilder<'_> {
     /// Searches for up to `time` for each survivor. Load the problem again to see the new tests.
-    pub fn harden(&self, task: Task, time: Duration) -> Result<Vec<Survivor>> {
+    pub fn harden(&self, grading: Grading, time: Duration) -> Result<Vec<Survivor>> {
         let Self { problem, jobs, .. } = *self;
         let name = &problem.name;
         ensure!(
@@ -40,34 +41,40 @@ impl Maker<'_> {
         );
         let lacks = |key| format!("--harden needs `{key}` in the problem.toml of {name}");
         let spec = problem.load_spec()?.with_context(|| lacks("spec"))?;
-        let reference = problem.any_reference();
-        let reference = self.program(&reference.with_context(|| lacks("reference"))?.source)?;
+        problem.any_reference().with_context(|| lacks("reference"))?;
         let mut tests = self.tests()?;
-        let mut rig = self.rig(reference, task)?;
+        let sources = Sources { grading: GradingPlan::default(), ..Sources::of(problem) };
+        let programs = Programs { grading, ..sources.build(&[], &self.options, self.on_slow)?.0 };
 
         let scratch = files::temporary_folder("harden")?;
         let wrong =
             problem.solutions.iter().filter(|it| ![Verdict::AC, Verdict::CE].contains(&it.expect));
         let mut survivors = Vec::new();
         for (index, source) in wrong.map(|it| &it.source).enumerate() {
-            rig.solution = self.program(source)?;
-            let judge = Judge::new(&tests, rig.reference.as_ref(), &rig.task, rig.limits, jobs)?;
-            if judge.judge(Ok(rig.solution.clone()), || ())?.verdict != Some(Verdict::AC) {
+            let solution = self.program(source)?;
+            let reference = programs.reference.as_ref();
+            let judge = Judge::new(&tests, reference, &programs.grading, problem.limits, jobs)?;
+            if judge.judge(Ok(solution.clone()), || ())?.verdict != Some(Verdict::AC) {
                 continue;
             }
-            let stress = Stress {
-                rig: &rig,
+            let test = StressTest {
+                programs: &programs,
+                solution: &solution,
                 spec: Some(&spec),
                 saved: &Saved::new(Some(&scratch.path().join(index.to_string())), source),
-                shrink_time: Some(SHRINK_TIME),
+                minimise_time: Some(MINIMISE_TIME),
+                jobs,
+                cancel: Cancel::ON_INTERRUPT,
                 tell: &|_| (),
+                distrusts_warm_starts: false.into(),
             };
-            let inputs = Inputs::of_spec(&spec, SEED, problem.reference.is_some());
-            let outcome = stress
-                .search(&inputs, Budget { runs: None, time: Some(time), ends_when_dry: true });
+            let plan =
+                SearchPlan { needs_answer: true, ..SearchPlan::new(Supply::Drawn(&spec), SEED) };
+            let outcome =
+                test.search(plan, Budget { runs: None, time: Some(time), ends_when_dry: true });
             ensure!(!run::interrupted(), "interrupted");
             let outcome = match outcome {
-                Ok(outcome) => outcome,
+                Ok(findings) => findings.outcome,
                 Err(error) => {
                     // The error may name an input that was saved there.
                     let _ = scratch.keep();
@@ -85,21 +92,6 @@ impl Maker<'_> {
             });
         }
         Ok(survivors)
-    }
-
-    fn rig(&self, reference: Program, task: Task) -> Result<Rig> {
-        let Self { problem, jobs, .. } = *self;
-        Ok(Rig {
-            // Each wrong solution takes this place in turn.
-            solution: reference.clone(),
-            build: self.options.clone(),
-            reference: Some(Solver::Program(reference)),
-            task,
-            validator: problem.validator.as_ref().map(|it| self.program(it)).transpose()?,
-            limits: problem.limits,
-            start: Start::Warm,
-            jobs,
-        })
     }
 }
 

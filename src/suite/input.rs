@@ -6,22 +6,25 @@ use anyhow::{Context, Result, ensure};
 
 use super::cache::{Cached, Fresh, Key};
 use super::rules::{Rules, Unfit};
-use super::{HELPER_TIME, request};
 use crate::files;
+use crate::judge::{Programs, Role};
 use crate::problem::{Entry, Inputs, Recipe, load_spec};
 use crate::program::Program;
-use crate::run::{Request, Runner, Start};
+use crate::run::{Input, Limits, Request, Runner, Start};
 
 pub struct InputMaker<'a> {
     rules: Rules<'a>,
-    /// Each generator, and maybe other programs, by name.
-    programs: HashMap<String, Program>,
+    /// By name.
+    generators: HashMap<String, Program>,
+    limits: Limits,
     key: Key,
 }
 
 impl<'a> InputMaker<'a> {
-    pub fn new(rules: Rules<'a>, programs: HashMap<String, Program>) -> Result<Self> {
-        Ok(Self { key: rules.key()?, rules, programs })
+    pub fn new(rules: Rules<'a>, programs: &Programs) -> Result<Self> {
+        let generators = programs.generators.iter().map(|it| (it.source.to_string(), it.clone()));
+        let (generators, limits) = (generators.collect(), programs.limits(Role::Generator));
+        Ok(Self { key: rules.key()?, rules, generators, limits })
     }
 
     /// The entry's recipe, with the narrowing of its groups written out.
@@ -53,8 +56,10 @@ impl<'a> InputMaker<'a> {
                 fetch(key.value((&with, seed)), &|| self.draw(&with, seed).map(sure))
             }
             Recipe::Program { source, args } => {
-                let program = &self.programs[&source.to_string()];
-                fetch(key.value(&args).program(Some(program))?, &|| generate(program, &args))
+                let program = &self.generators[&source.to_string()];
+                fetch(key.value(&args).program(Some(program))?, &|| {
+                    generate(program, &args, self.limits)
+                })
             }
         }
     }
@@ -70,12 +75,15 @@ impl<'a> InputMaker<'a> {
     }
 }
 
-fn generate(generator: &Program, args: &[String]) -> Result<Fresh> {
+fn generate(generator: &Program, args: &[String], limits: Limits) -> Result<Fresh> {
     let mut runner = Runner::new(&generator.executable, Start::Cold);
     // Two clocks show up a generator that is seeded by the time.
     let mut run = |clock| {
-        let outcome =
-            runner.run(&Request { args, clock: Some(clock), ..request(b"", HELPER_TIME) })?;
+        let outcome = runner.run(&Request {
+            args,
+            clock: Some(clock),
+            ..Request::new(Input::Bytes(b""), limits)
+        })?;
         let (source, said) = (&generator.source, String::from_utf8_lossy(&outcome.stderr));
         ensure!(outcome.end.is_success(), "the generator {source} {}\n{said}", outcome.end);
         Ok(runner.stdout()?)

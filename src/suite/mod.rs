@@ -12,33 +12,28 @@ mod jobs;
 mod publish;
 mod rules;
 mod set;
+mod test_builder;
 mod verify;
 mod verify_checker;
 mod verify_data;
-mod workshop;
 
 use std::path::{Path, absolute};
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
+#[allow(deprecated)]
+pub use crate::compat::Maker;
 use crate::parallel;
 use crate::problem::{Problem, Test};
 use crate::program::{self, BuildOptions, Program, Source};
-use crate::run::{Input, Limits, Request};
 pub use harden::Survivor;
 use jobs::Job;
 use rules::Unfit;
 pub use set::TestSet;
+use test_builder::TestBuilder;
 pub use verify::{Checked, Timing, Verification, solutions_to_verify};
-use workshop::Workshop;
 
-/// A generator, validator or reference need not keep to a solution's limits.
-const HELPER_TIME: Duration = Duration::from_secs(60);
-const HELPER_MEMORY: u64 = 2 << 30;
-const HELPER_OUTPUT: u64 = 1 << 30;
-
-pub struct Maker<'a> {
+pub struct SuiteBuilder<'a> {
     pub problem: &'a Problem,
     pub options: BuildOptions,
     pub jobs: usize,
@@ -46,7 +41,7 @@ pub struct Maker<'a> {
     pub on_slow: fn(&[&Source]),
 }
 
-impl Maker<'_> {
+impl SuiteBuilder<'_> {
     /// Makes every test, and writes them with a manifest to `out`, all or not at all.
     pub fn build(&self, out: &Path) -> Result<TestSet> {
         let place = out.canonicalize().or_else(|_| absolute(out))?;
@@ -79,8 +74,8 @@ impl Maker<'_> {
     fn make(&self, jobs: Vec<Job>) -> Result<TestSet> {
         let name = &self.problem.name;
         ensure!(!jobs.is_empty(), "{name} has no tests: add a spec and a reference, or [[tests]]");
-        let workshop = Workshop::new(self, &jobs)?;
-        let make = |job: &Job| match workshop.make(job) {
+        let builder = TestBuilder::new(self, &jobs)?;
+        let make = |job: &Job| match builder.make(job) {
             Err(error) if job.is_optional => error.downcast::<Unfit>().map(Err),
             made => made.map(Ok),
         };
@@ -93,10 +88,4 @@ impl Maker<'_> {
     fn program(&self, source: &Source) -> Result<Program> {
         Ok(program::build(source, &self.options)?)
     }
-}
-
-/// A run of one of the problem's own programs.
-fn request(input: &[u8], time: Duration) -> Request<'_> {
-    let limits = Limits { output: HELPER_OUTPUT, ..Limits::new(time, HELPER_MEMORY) };
-    Request::new(Input::Bytes(input), limits)
 }

@@ -6,12 +6,11 @@ use anyhow::{Context, Result, bail};
 use refute_generators::{Spec, Strictness};
 
 use super::cache::Key;
-use super::{HELPER_TIME, request};
 use crate::files;
-use crate::judge::{Validator, Validity};
+use crate::judge::{Role, Validator, Validity};
 use crate::problem::{Group, Problem, SpecFile};
 use crate::program::Program;
-use crate::run::{Request, Start};
+use crate::run::{Input, Limits, Request, Start};
 
 /// Why an input is no test. Every other error is the fault of a program or of the problem.
 #[derive(Debug, thiserror::Error)]
@@ -27,6 +26,7 @@ pub struct Rules<'a> {
     pub spec: Option<SpecFile>,
     groups: &'a [Group],
     validators: Vec<Program>,
+    limits: Limits,
     args: &'a HashMap<String, Vec<String>>,
 }
 
@@ -39,7 +39,14 @@ impl<'a> Rules<'a> {
             let file = spec.as_ref().context("`with` narrows a spec; set `spec`");
             file.with_context(context)?.spec.narrow(with).with_context(context)?;
         }
-        Ok(Self { spec, groups: &problem.groups, validators, args: &problem.validator_args })
+        let limits = Role::Validator.limits(problem.limits);
+        Ok(Self {
+            spec,
+            groups: &problem.groups,
+            validators,
+            limits,
+            args: &problem.validator_args,
+        })
     }
 
     pub fn key(&self) -> Result<Key> {
@@ -75,7 +82,7 @@ impl<'a> Rules<'a> {
                 obeys(&spec.narrow(narrowing)?, text, &name)?;
             }
         }
-        let request = Request { args, ..request(text, HELPER_TIME) };
+        let request = Request { args, ..Request::new(Input::Bytes(text), self.limits) };
         for program in &self.validators {
             match Validator::new(program, Start::Cold).check(&request)? {
                 Validity::Valid => {}

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::jobs::Job;
 use super::rules::Unfit;
-use super::workshop::Made;
+use super::test_builder::Made;
 use crate::problem::{Entry, Recipe, Test};
 
 #[derive(Default)]

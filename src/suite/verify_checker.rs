@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::Verification;
-use crate::judge::{JuryFault, Task};
+use crate::judge::{Grading, JuryFault};
 use crate::problem::{Problem, Test};
 use crate::run::Start;
 use crate::{files, run};
@@ -21,12 +21,17 @@ enum Probe {
 
 impl Verification {
     /// Notes the first test on which the checker misjudges each kind of output.
-    pub fn probe_checker(&mut self, problem: &Problem, tests: &[Test], task: &Task) -> Result<()> {
+    pub fn probe_checker(
+        &mut self,
+        problem: &Problem,
+        tests: &[Test],
+        grading: &Grading,
+    ) -> Result<()> {
         // What an interactor accepts is a conversation, which no file stands for.
-        if task.interactor.is_some() {
+        if grading.interactor.is_some() {
             return Ok(());
         }
-        let mut checker = task.checker.handle(Start::Cold);
+        let mut checker = grading.checker.handle(Start::Cold);
         let mut probes = vec![Probe::Answer, Probe::Junk, Probe::Empty, Probe::TrailingJunk];
         for test in tests {
             let Some(answer) = &test.answer else { continue };

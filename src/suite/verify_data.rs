@@ -4,11 +4,11 @@ use anyhow::{Context, Result, ensure};
 use refute_generators::{Coverage, Spec, Strictness};
 
 use super::rules::{Rules, Unfit};
-use super::{Maker, Verification};
+use super::{SuiteBuilder, Verification};
 use crate::problem::{Group, Test};
 use crate::{files, parallel, run};
 
-impl Maker<'_> {
+impl SuiteBuilder<'_> {
     /// Every test, with what is wrong with their inputs.
     pub fn verify_data(&self) -> Result<(Vec<Test>, Verification)> {
         let problem = self.problem;

@@ -10,6 +10,7 @@ mod odometer;
 use std::collections::BTreeSet;
 
 use crate::generate::{Generated, pinned};
+use crate::input::Input;
 use crate::language::error::{Checked, Fault, Span, SpecError, fault};
 use crate::language::read::Strictness;
 use crate::language::spec::{FieldId, ROOT, Spec};
@@ -22,6 +23,8 @@ use odometer::Odometer;
 const MAX_SIZE: i128 = 1_000_000;
 /// How many steps may pass without an input, besides a few for each of its tokens.
 const PATIENCE: i128 = 5_000_000;
+/// The same, for a caller who has other inputs to try.
+const HASTY_PATIENCE: i128 = 20_000;
 /// What a walk costs in steps, however short it is.
 const STEPS_PER_WALK: i128 = 10;
 
@@ -50,6 +53,7 @@ struct Search {
     next_size: Option<(i128, Span)>,
     /// The work done since the last input.
     steps: i128,
+    patience: i128,
 }
 
 impl Enumerator {
@@ -57,10 +61,28 @@ impl Enumerator {
         let spec = pinned(spec).unwrap_or_else(|| spec.clone());
         let (lookahead, length_fields) = (Lookahead::new(&spec), length_fields(&spec));
         let plan = Plan { spec, lookahead, length_fields };
-        Enumerator { plan, search: Search::default(), found_any: false, ended: false }
+        let search = Search { patience: PATIENCE, ..Search::default() };
+        Enumerator { plan, search, found_any: false, ended: false }
     }
 
-    fn find(&mut self) -> Checked<Option<Generated>> {
+    pub(crate) fn hasty(mut self) -> Enumerator {
+        self.search.patience = HASTY_PATIENCE;
+        self
+    }
+
+    /// Like [`Iterator::next`], but the input keeps its structure.
+    #[doc(hidden)]
+    pub fn next_input(&mut self) -> Option<Result<Input, SpecError>> {
+        if self.ended {
+            return None;
+        }
+        let found = self.find().map_err(|fault| fault.in_spec(self.plan.spec.source())).transpose();
+        self.ended = !matches!(found, Some(Ok(_)));
+        self.found_any = true;
+        found
+    }
+
+    fn find(&mut self) -> Checked<Option<Input>> {
         self.search.steps = 0;
         let mut obstacle = None;
         while self.search.odometer.turn() || self.search.grow()? {
@@ -78,7 +100,7 @@ impl Enumerator {
     }
 
     /// Walks the spec with the odometer's present choices.
-    fn attempt(&mut self) -> Result<Generated, Miss> {
+    fn attempt(&mut self) -> Result<Input, Miss> {
         let spec = &self.plan.spec;
         self.search.steps += STEPS_PER_WALK;
         let mut walk = Walk::new(spec, Chooser::new(&self.plan, &mut self.search));
@@ -96,7 +118,7 @@ impl Enumerator {
             let last = spec.fields.last().map_or(&spec.blocks[ROOT].span, |field| &field.span);
             return fault(last, "the layouts cannot be told apart").map_err(Miss::Broken);
         }
-        Ok(Generated { text: printer.text, extent })
+        Ok(Input::new(spec, cells.unwrap_or_default(), printer.text, extent))
     }
 }
 
@@ -112,13 +134,9 @@ impl Iterator for Enumerator {
     type Item = Result<Generated, SpecError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.ended {
-            return None;
-        }
-        let found = self.find().map_err(|fault| fault.in_spec(self.plan.spec.source())).transpose();
-        self.ended = !matches!(found, Some(Ok(_)));
-        self.found_any = true;
-        found
+        let plain =
+            |input: Input| Generated { text: input.text().to_vec(), extent: input.extent() };
+        Some(self.next_input()?.map(plain))
     }
 }
 
@@ -141,7 +159,7 @@ impl Search {
     }
 
     fn is_tired(&self) -> bool {
-        self.steps > PATIENCE + 20 * self.size
+        self.steps > self.patience + 20 * self.size
     }
 }
 

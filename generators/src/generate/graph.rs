@@ -5,7 +5,11 @@ use std::collections::HashSet;
 use super::random::{Deck, Random};
 use crate::language::spec::GraphFlags;
 
-pub const TREE_SHAPES: [&str; 6] = ["random", "path", "star", "caterpillar", "binary", "broom"];
+/// A chain is a path whose vertices are in order, so that the first is as far from the last as can be.
+pub const NAMED_TREE_SHAPES: [&str; 7] =
+    ["random", "path", "star", "caterpillar", "binary", "broom", "chain"];
+/// The shapes that a seed picks among. Stored seeds depend on this list.
+pub const TREE_SHAPES: [&str; 6] = *NAMED_TREE_SHAPES.first_chunk().unwrap();
 
 /// The parent of each of the vertices `1..count`, always a smaller vertex.
 pub fn parents(count: usize, shape: Option<&str>, random: &mut Random) -> Vec<usize> {
@@ -16,7 +20,7 @@ pub fn parents(count: usize, shape: Option<&str>, random: &mut Random) -> Vec<us
     });
     let spine = count.div_ceil(2);
     let parent = |vertex: usize| match shape {
-        "path" => vertex - 1,
+        "path" | "chain" => vertex - 1,
         "star" => 0,
         "binary" => (vertex - 1) / 2,
         "broom" => vertex.min(spine) - 1,
@@ -45,7 +49,8 @@ pub fn edges(
     }
     let loops = !flags.simple && !flags.acyclic;
     let two_way = flags.directed && !flags.acyclic;
-    if two_way {
+    let is_in_order = shape == Some("chain");
+    if two_way && !is_in_order {
         edges.iter_mut().for_each(|edge| random.shuffle(edge));
     }
     if flags.simple && edges.len() < count {
@@ -59,6 +64,12 @@ pub fn edges(
     while !flags.simple && edges.len() < count && used > usize::from(!loops) {
         let [u, v] = [random.below(used), random.below(used)];
         edges.extend((loops || u != v).then_some([u, v]));
+    }
+    if is_in_order {
+        if flags.acyclic {
+            edges.iter_mut().for_each(|edge| edge.sort_unstable());
+        }
+        return edges.into_iter().map(|edge| edge.map(|end| end as u128)).collect();
     }
     // In an acyclic graph, every arc climbs in height.
     let mut height: Vec<usize> = (0..used).collect();

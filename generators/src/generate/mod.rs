@@ -10,18 +10,21 @@ mod style;
 mod text;
 mod tuples;
 
-pub use graph::TREE_SHAPES;
+pub use graph::{NAMED_TREE_SHAPES, TREE_SHAPES};
 pub use lists::ARRAY_SHAPES;
 
+use crate::input::Input;
 use crate::language::error::{Checked, SpecError};
 use crate::language::scope::Scope;
 use crate::language::spec::{Bounds, Kind, ROOT, Role, Runs, Spec};
-use crate::language::walk::{Extent, Walk};
+use crate::language::walk::{Cell, Extent, Walk};
 use crate::lookahead::{Forecast, Lookahead, seek};
 use crate::print::{MAX_BYTES, too_large};
+use crate::search::Aim;
 
 pub(crate) use random::Random;
 use sampler::Sampler;
+pub(crate) use style::around;
 
 /// How many bytes may be drawn and thrown away, besides a few times the least input.
 const MAX_WASTE: usize = 30_000_000;
@@ -42,7 +45,7 @@ pub struct Generated {
 }
 
 /// A spec, and what is worked out about it once for all its inputs.
-struct Plan {
+pub(crate) struct Plan {
     spec: Spec,
     lookahead: Lookahead,
     quotas: Vec<quota::Quota>,
@@ -73,7 +76,22 @@ impl Generator {
         index: u64,
         scale: Option<Extent>,
     ) -> Result<Generated, SpecError> {
-        let attempt = |plan: &Plan| plan.generate(Random::new(seed, index), scale);
+        self.first_success(|plan| {
+            let sampler = Sampler::new(plan, Random::new(seed, index), scale);
+            plan.generate(sampler, None).map(|(generated, _)| generated)
+        })
+    }
+
+    /// The fewest tokens and letters in an input.
+    #[doc(hidden)]
+    pub fn least_volume(&self) -> u64 {
+        self.plans[0].least_volume.try_into().unwrap_or(u64::MAX)
+    }
+
+    pub(crate) fn first_success<T>(
+        &self,
+        attempt: impl Fn(&Plan) -> Checked<T>,
+    ) -> Result<T, SpecError> {
         let outcome = self.plans[1..].iter().fold(attempt(&self.plans[0]), |outcome, plan| {
             outcome.or_else(|fault| attempt(plan).map_err(|_| fault))
         });
@@ -118,20 +136,36 @@ impl Plan {
         Plan { spec, lookahead, quotas, tuples, least_volume, max_waste: MAX_WASTE }
     }
 
-    fn generate(&self, random: Random, scale: Option<Extent>) -> Checked<Generated> {
+    pub(crate) fn draw(&self, seed: u64, index: u64, aim: Aim) -> Checked<Input> {
+        let mut sampler = Sampler::new(self, Random::new(seed, index), Some(aim.scale));
+        sampler.leeway = Some(aim.leeway);
+        sampler.max_waste = aim.patience.map_or(self.max_waste, |bytes| bytes as usize);
+        let (Generated { text, extent }, cells) = self.generate(sampler, Some(Vec::new()))?;
+        Ok(Input::new(&self.spec, cells, text, extent))
+    }
+
+    /// Gives the input's cells too, if `cells` starts as `Some`.
+    fn generate<'p>(
+        &'p self,
+        mut sampler: Sampler<'p>,
+        cells: Option<Vec<Cell>>,
+    ) -> Checked<(Generated, Vec<Cell>)> {
         if self.least_volume > MAX_BYTES as i128 {
             let scope = Scope::new(&self.spec);
             let volumes = volume(self.lookahead.forecast(&scope, 0)).enumerate();
             let largest = volumes.max_by_key(|&(_, volume)| volume).map_or(0, |(id, _)| id);
             return too_large(&self.spec.fields[largest].span);
         }
-        let mut sampler = Sampler::new(self, random, scale);
         loop {
             let mut walk = Walk::new(&self.spec, sampler);
+            walk.cells = cells.clone();
             walk.run()?;
             let text = std::mem::take(&mut walk.source.printer.text);
             match self.spec.reads_back(&text) {
-                Ok(()) => return Ok(Generated { text, extent: walk.extent }),
+                Ok(()) => {
+                    let generated = Generated { text, extent: walk.extent };
+                    return Ok((generated, walk.cells.unwrap_or_default()));
+                }
                 Err(fault) if !walk.source.start_over(text.len()) => return Err(fault),
                 Err(_) => sampler = walk.source,
             }

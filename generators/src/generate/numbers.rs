@@ -96,8 +96,8 @@ impl Sampler<'_> {
     #[inline]
     fn unsteered(&mut self, field: &Field, id: FieldId, bounds: Bounds) -> i128 {
         match field.wish.end {
-            Some(End::Min) => bounds.lo,
-            Some(End::Max) => bounds.hi,
+            Some(End::Min) => self.near(field, bounds, bounds.lo),
+            Some(End::Max) => self.near(field, bounds, bounds.hi),
             None if field.role == Role::Cases && self.scaled => {
                 bounds.clamp(self.scale.cases.into())
             }
@@ -107,6 +107,13 @@ impl Sampler<'_> {
                 self.style(id).draw(bounds, &self.recent, &mut self.random)
             }
         }
+    }
+
+    /// The `end` itself, or in a search a value near it: further off after each failed attempt.
+    fn near(&mut self, field: &Field, bounds: Bounds, end: i128) -> i128 {
+        let Some(leeway) = self.leeway.filter(|_| !field.is_length()) else { return end };
+        let distance = (bounds.hi.abs_diff(bounds.lo) as f64 * leeway) as u128;
+        self.random.within(around(bounds, end, distance.max((1 << self.setbacks.min(100)) - 1)))
     }
 
     pub(super) fn length(&mut self, bounds: Bounds) -> i128 {

@@ -35,7 +35,12 @@ pub struct Sampler<'p> {
     /// A field's last steered range, and how many items of its list were then left.
     pub(super) steered: Vec<Option<(Bounds, usize)>>,
     pub(super) recent: [i128; 4],
+    /// For a search, the part of its range by which a value may miss `min` or `max`.
+    pub(super) leeway: Option<f64>,
+    /// How many attempts in a row have failed, at the present block or at the whole input.
+    pub(super) setbacks: usize,
     waste: usize,
+    pub(super) max_waste: usize,
     /// How many attempts at the whole input have failed.
     restarts: usize,
     last_branch: usize,
@@ -57,7 +62,10 @@ impl<'p> Sampler<'p> {
             pools: plan.tuples.iter().map(|_| None).collect(),
             steered: vec![None; fields],
             recent: [0; 4],
+            leeway: None,
+            setbacks: 0,
             waste: 0,
+            max_waste: plan.max_waste,
             restarts: 0,
             last_branch: 0,
         }
@@ -77,7 +85,7 @@ impl<'p> Sampler<'p> {
     }
 
     fn has_patience(&self) -> bool {
-        self.waste < self.plan.max_waste + 20 * self.plan.least_volume as usize
+        self.waste < self.max_waste + 20 * self.plan.least_volume as usize
     }
 
     pub(super) fn style(&mut self, id: FieldId) -> Style {
@@ -250,6 +258,7 @@ impl Source for Sampler<'_> {
             ]);
             self.styles[block.fields.clone()].fill(None);
         }
+        self.setbacks = failed.max(self.restarts);
         if failed == 0 {
             return;
         }

@@ -6,13 +6,13 @@ use std::sync::Once;
 use anyhow::{Context, Result};
 use clap::Args;
 
-use super::{BUILDING, ColdFlag, JobsFlag, RUNNING};
-use crate::judge::{self, Solver, Task, TaskPlan};
-use crate::problem::{Problem, Reference};
-use crate::program::{BuildError, BuildOptions, Program, Source};
+use super::{BUILDING, JobsFlag, RUNNING};
+use crate::judge::{Grading, GradingPlan, Programs, Solutions, Sources};
+use crate::problem::Problem;
+use crate::program::{BuildOptions, Source};
 use crate::report;
 use crate::run::sandbox_gaps;
-use crate::suite::Maker;
+use crate::suite::SuiteBuilder;
 
 #[derive(Args)]
 pub struct BuildFlags {
@@ -62,45 +62,32 @@ impl BuildFlags {
         })
     }
 
-    /// Builds solutions, with a result for each.
-    pub fn build_each(&self, sources: &[&Source]) -> Result<Vec<Result<Program, BuildError>>> {
-        self.build_all(sources, sources.len())
-    }
-
-    /// Builds the sources side by side, and says so if that takes a while. Only the first
-    /// `solutions` of them are sanitized: an overflow in a generator, say, does no harm.
-    pub fn build_all(
+    /// Builds solutions and the programs around them side by side, and says so if that takes a
+    /// while. Only solutions are sanitized: an overflow in a generator, say, does no harm.
+    pub fn programs(
         &self,
-        sources: &[&Source],
-        solutions: usize,
-    ) -> Result<Vec<Result<Program, BuildError>>> {
-        let is_in_vain = !sources[..solutions].iter().any(|source| source.can_sanitize());
-        if self.sanitize && solutions > 0 && is_in_vain {
+        sources: &Sources,
+        solutions: &[&Source],
+    ) -> Result<(Programs, Solutions)> {
+        let is_in_vain = !solutions.iter().any(|source| source.can_sanitize());
+        if self.sanitize && !solutions.is_empty() && is_in_vain {
             report::warn(format_args!("--sanitize applies only to C and C++ sources"));
         }
-        Ok(judge::build_all(sources, solutions, &self.options()?, say_compiling))
+        sources.build(solutions, &self.options()?, say_compiling)
     }
 
-    pub fn maker<'a>(&self, problem: &'a Problem, jobs: &JobsFlag) -> Result<Maker<'a>> {
-        Ok(Maker { problem, options: self.options()?, jobs: jobs.count(), on_slow: say_compiling })
-    }
-
-    /// Builds a program that the job cannot do without. `role` is "checker", say.
-    pub fn build(&self, role: &str, source: &Source) -> Result<Program> {
-        self.build_all(&[source], 0)?.remove(0).with_context(|| format!("cannot build the {role}"))
+    pub fn builder<'a>(&self, problem: &'a Problem, jobs: &JobsFlag) -> Result<SuiteBuilder<'a>> {
+        Ok(SuiteBuilder {
+            problem,
+            options: self.options()?,
+            jobs: jobs.count(),
+            on_slow: say_compiling,
+        })
     }
 
     /// Builds any checker program and interactor.
-    pub fn task(&self, plan: &TaskPlan) -> Result<Task> {
-        plan.assemble(|role, source| self.build(role, source))
-    }
-
-    /// Builds a reference, unless it is linked in and fast paths are on.
-    pub fn solver(&self, reference: &Reference, cold: &ColdFlag) -> Result<Solver> {
-        Ok(match reference.linked {
-            Some(solve) if !cold.cold => Solver::Linked(reference.source.clone(), solve),
-            _ => Solver::Program(self.build("reference", &reference.source)?),
-        })
+    pub fn grading(&self, plan: GradingPlan) -> Result<Grading> {
+        Ok(self.programs(&Sources::new(plan), &[])?.0.grading)
     }
 }
 

@@ -1,6 +1,6 @@
 //! `refute judge`: verdict, time and memory for each solution on each test.
 
-mod round;
+mod setup;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -10,9 +10,9 @@ use serde::Serialize;
 
 use super::Status;
 use super::flags::{BuildFlags, ColdFlag, HtmlFlag, JobsFlag, JsonFlag, LimitFlags, ProblemFlag};
+use super::grading::GradingFlags;
 use super::nearby::Finder;
 use super::shard::ShardFlag;
-use super::task::TaskFlags;
 use super::watch::WatchFlag;
 use crate::judge::{Marking, SolutionResult};
 use crate::problem::{Test, Verdict};
@@ -20,7 +20,7 @@ use crate::report::html::Judged;
 use crate::report::{self, ResultFile};
 use crate::run;
 use crate::shard::Stamp;
-use round::Round;
+use setup::JudgeSetup;
 
 /// Run solutions on tests, and give the verdict, time and memory for each
 #[derive(clap::Args)]
@@ -48,7 +48,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
     #[command(flatten)]
-    task: TaskFlags,
+    grading: GradingFlags,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -126,10 +126,10 @@ fn judge(args: &Args, failed: &mut HashSet<String>) -> Result<Status> {
         page_file.is_none() || ![&args.files.csv, &args.files.junit].contains(&&args.page.html),
         "--html and another flag name one file; give each its own"
     );
-    let mut round = Round::load(args)?;
-    let is_retry = round.keep_only(failed);
-    let shard = args.shard.shard.map(|part| round.keep_share(part)).transpose()?;
-    let tests = &round.tests;
+    let mut setup = JudgeSetup::load(args)?;
+    let is_retry = setup.keep_only(failed);
+    let shard = args.shard.shard.map(|part| setup.keep_share(part)).transpose()?;
+    let tests = &setup.tests;
     if tests.is_empty() {
         if args.format.json {
             report::print_json(&Results { solutions: &[], shard })?;
@@ -138,8 +138,8 @@ fn judge(args: &Args, failed: &mut HashSet<String>) -> Result<Status> {
     }
 
     let has_folder = args.solutions.iter().any(|text| Path::new(text).is_dir());
-    let (mut judged, mut gap) = (Judged::new(tests, round.limits.cpu, round.spec.as_ref()), "");
-    let solutions = round.judge(|result| {
+    let (mut judged, mut gap) = (Judged::new(tests, setup.limits.cpu, setup.spec.as_ref()), "");
+    let solutions = setup.judge(|result| {
         if page_file.is_some() {
             judged.add(result);
         }

@@ -17,7 +17,10 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub use file::PageFile;
 pub use judge::Judged;
-pub use stress::{compile_error, search};
+pub use stress::compile_error;
+pub(crate) use stress::search_page;
+
+pub use crate::compat::search_page as search;
 
 use crate::problem::Verdict;
 

@@ -8,15 +8,20 @@ use refute_generators::Spec;
 use super::evidence::Exhibit;
 use super::{Heading, Page, listing, times};
 use crate::problem::Verdict;
-use crate::report::stress::{Setting, found, text};
+use crate::report::stress::{Context, Setting, describe, found};
 use crate::report::{escape, path};
 use crate::stress::{Counterexample, Outcome};
 
 /// The counterexample, drawn as `spec` or else the learned format reads it; or how far the search got.
-pub fn search(outcome: &Outcome, setting: &Setting, spec: Option<&Spec>, limit: Duration) -> Page {
+pub(crate) fn search_page(
+    outcome: &Outcome,
+    context: &Context,
+    spec: Option<&Spec>,
+    limit: Duration,
+) -> Page {
     match &outcome.counterexample {
-        Some(found) => counterexample(found, setting, spec, limit),
-        None => nothing_found(outcome, setting, limit),
+        Some(found) => counterexample(found, context, spec, limit),
+        None => nothing_found(outcome, context, limit),
     }
 }
 
@@ -28,16 +33,16 @@ pub fn compile_error(setting: &Setting, message: &str) -> Page {
 
 fn counterexample(
     found: &Counterexample,
-    setting: &Setting,
+    context: &Context,
     spec: Option<&Spec>,
     limit: Duration,
 ) -> Page {
-    let failure = &found.failure;
+    let (failure, setting) = (&found.failure, context.setting);
     let learned = found.format.as_ref().and_then(|format| format.as_ref().ok());
     let exhibit = Exhibit {
         evidence: &failure.evidence,
         message: &failure.message,
-        has_answer: setting.reference.is_some(),
+        has_answer: failure.is_answered,
         case: None,
         spec: spec.or(learned.map(|format| &format.spec)),
     };
@@ -45,19 +50,20 @@ fn counterexample(
         (exhibit.render())
         @if let Some(site) = &found.crash_site { (listing::log("Crash", found::crash(site).as_bytes())) }
         (times::gauge("Time on this input", failure.solution_time, limit))
-        @for remark in found::remarks(found, setting) { p.remark { (remark) } }
+        @for remark in found::remarks(found, context) { p.remark { (remark) } }
         @if let Some(file) = &found.path {
             p { "Saved to " code { (path(file)) } ". Run it again:" }
             pre.shell { (escape(setting.repeat)) }
         }
     };
     let against = setting.reference.map(|it| format!(" Compared with {}.", escape(it)));
-    let detail = format!("On {}.{}", found::history(found, setting), against.unwrap_or_default());
+    let detail = format!("On {}.{}", found::history(found, context), against.unwrap_or_default());
     page(setting, Some(false), failure.verdict.title(), &detail, body)
 }
 
-fn nothing_found(outcome: &Outcome, setting: &Setting, limit: Duration) -> Page {
-    let report = anstream::adapter::strip_str(&text(outcome, setting)).to_string();
+fn nothing_found(outcome: &Outcome, context: &Context, limit: Duration) -> Page {
+    let setting = context.setting;
+    let report = anstream::adapter::strip_str(&describe(outcome, context)).to_string();
     let (detail, rest) = report.split_once('\n').unwrap_or((&report, ""));
     let body = html! {
         @if let Some(peaks) = &outcome.tally.peaks {

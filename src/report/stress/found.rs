@@ -1,6 +1,6 @@
 //! The text that shows a counterexample.
 
-use super::{Setting, seed};
+use super::{Context, Setting, seed};
 use crate::judge::Evidence;
 use crate::problem::Verdict;
 use crate::program::CrashSite;
@@ -8,17 +8,17 @@ use crate::report::verdicts::paint_verdict;
 use crate::report::{
     Block, checker_hint, count, escape, path, quote, seconds, silence_hint, thousands,
 };
-use crate::stress::{Counterexample, LearnedFormat, Margin, Method, Origin, Reduction};
+use crate::stress::{Counterexample, LearnedFormat, Margin, Method, Notes, Origin, Reduction};
 
-pub fn counterexample(found: &Counterexample, setting: &Setting) -> String {
-    let Counterexample { failure, .. } = found;
-    let Evidence { input, answer, output, stderr, mismatch, transcript, .. } = &failure.evidence;
+pub fn counterexample(found: &Counterexample, context: &Context) -> String {
+    let (failure, setting) = (&found.failure, context.setting);
+    let Evidence { input, output, stderr, mismatch, transcript, .. } = &failure.evidence;
     let title = paint_verdict(failure.verdict, failure.verdict.title());
 
     let block = Block::default().ample("input", input);
-    let mut block = match (transcript, setting.reference) {
+    let mut block = match (transcript, failure.answer()) {
         (Some(transcript), _) => block.log("dialogue", transcript.to_string().as_bytes()),
-        (None, Some(_)) => block.outputs(answer, output, mismatch.as_ref()),
+        (None, Some(answer)) => block.outputs(answer, output, mismatch.as_ref()),
         (None, None) => block.text("got", output),
     };
     if failure.verdict != Verdict::WA {
@@ -35,16 +35,24 @@ pub fn counterexample(found: &Counterexample, setting: &Setting) -> String {
         .as_ref()
         .map(|file| format!("Saved to {}. Run it again: {}", path(file), setting.repeat));
     let closing: String =
-        remarks(found, setting).into_iter().chain(saved).map(|line| line + "\n").collect();
-    format!("{title} on {}\n\n{block}\n{closing}", history(found, setting))
+        remarks(found, context).into_iter().chain(saved).map(|line| line + "\n").collect();
+    format!("{title} on {}\n\n{block}\n{closing}", history(found, context))
 }
 
 /// Where the input came from, and how it was made smaller.
-pub fn history(found: &Counterexample, setting: &Setting) -> String {
+pub fn history(found: &Counterexample, context: &Context) -> String {
     let origin = match &found.origin {
         Origin::Search(index, shape) => {
             let shape = shape.as_ref().map(|shape| format!(" with {}", escape(shape)));
-            format!("input {}{}{}", thousands(index + 1), seed(setting), shape.unwrap_or_default())
+            format!(
+                "input {}{}{}",
+                thousands(index + 1),
+                seed(context.setting),
+                shape.unwrap_or_default()
+            )
+        }
+        Origin::File(file) | Origin::Piece(file) if context.notes.is_fresh => {
+            format!("a fresh input in the place of {}", path(file))
         }
         Origin::Piece(file) => format!("a piece of {}", path(file)),
         Origin::File(file) => path(file),
@@ -73,7 +81,8 @@ fn reduction(how: &Reduction, tokens: u64) -> String {
 }
 
 /// Whatever else the reader should know before trusting a counterexample.
-pub fn remarks(found: &Counterexample, setting: &Setting) -> Vec<String> {
+pub fn remarks(found: &Counterexample, context: &Context) -> Vec<String> {
+    let Context { setting, notes, .. } = context;
     let (failed, tries) = (found.failure.failed, found.failure.tries);
     let mut remarks = Vec::from_iter(found.failure.evidence.suggestion.map(checker_hint));
     let evidence = &found.failure.evidence;
@@ -93,10 +102,14 @@ pub fn remarks(found: &Counterexample, setting: &Setting) -> Vec<String> {
         remarks
             .push("It breaks the limit only narrowly, so it may pass on another machine.".into());
     }
-    if matches!(found.origin, Origin::Piece(_)) {
-        remarks.push(
-            "The reference could not finish the whole input, whose fault may be another.".into(),
-        );
+    if let Some(reference) = setting.reference.filter(|_| !found.failure.is_answered) {
+        remarks.push(format!(
+            "The reference {} cannot answer an input of this size.",
+            escape(reference)
+        ));
+    }
+    if let Origin::File(file) | Origin::Piece(file) = &found.origin {
+        remarks.extend(kinship(&path(file), notes));
     }
     match &found.format {
         Some(Ok(format)) => remarks.extend(learned(format, setting)),
@@ -132,6 +145,24 @@ pub fn remarks(found: &Counterexample, setting: &Setting) -> Vec<String> {
         ));
     }
     remarks
+}
+
+/// How the counterexample is related to the user's own input, where that is not plain.
+fn kinship(file: &str, notes: &Notes) -> Vec<String> {
+    let lines = [
+        (
+            notes.is_fresh,
+            format!("This is a fresh input, and no part of {file}, whose fault may be another."),
+        ),
+        (notes.whole_is_unanswered, format!("The reference could not finish the whole of {file}.")),
+        (
+            notes.whole_timed_out,
+            format!(
+                "On the whole of {file} the solution runs out of time. To minimise that, add --no-reference in place of the reference."
+            ),
+        ),
+    ];
+    lines.into_iter().filter_map(|(applies, line)| applies.then_some(line)).collect()
 }
 
 /// What the reader should check when the format is refute's guess.

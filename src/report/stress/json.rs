@@ -9,7 +9,7 @@ use super::{Setting, ShardDetails};
 use crate::problem::Verdict;
 use crate::program::CrashSite;
 use crate::shard::Stamp;
-use crate::stress::{LearnedFormat, Margin, Method, Origin, Outcome};
+use crate::stress::{LearnedFormat, Margin, Method, Notes, Origin, Outcome};
 
 #[derive(Serialize)]
 pub struct Json<'a> {
@@ -58,6 +58,10 @@ struct JsonCounterexample<'a> {
     input_number: Option<u64>,
     tokens: u64,
     minimised: bool,
+    /// Whether it is no part of the input that first failed.
+    fresh: bool,
+    /// Whether a reference answered it.
+    answered: bool,
     /// It failed in `failed` of `tries` ordinary runs.
     failed: u32,
     tries: u32,
@@ -135,6 +139,8 @@ impl<'a> Json<'a> {
                     .reduction
                     .as_ref()
                     .is_some_and(|it| it.method == Method::Minimised),
+                fresh: false,
+                answered: found.failure.is_answered,
                 failed: found.failure.failed,
                 tries: found.failure.tries,
                 reference_in_doubt: found.doubts_reference,
@@ -147,6 +153,11 @@ impl<'a> Json<'a> {
             }),
             shard: None,
         }
+    }
+
+    pub(crate) fn with_notes(mut self, notes: &Notes) -> Self {
+        self.counterexample.iter_mut().for_each(|it| it.fresh = notes.is_fresh);
+        self
     }
 
     pub fn with_stamp(self, shard: Option<Stamp<ShardDetails>>) -> Self {

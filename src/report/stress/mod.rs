@@ -1,19 +1,21 @@
 //! The reports of `stress` and `shrink`: what shows along the way, the text and the JSON.
 
 pub(super) mod found;
+mod gaps;
 mod json;
 mod passed;
 mod shard;
 
 use refute_generators::Extent;
 
+pub use crate::compat::stress_text as text;
 pub use json::{Json, JsonPeaks, JsonWork};
 pub use shard::{ShardDetails, unfinished};
 
 use super::verdicts::paint_verdict;
 use super::{Block, Progress, count, escape, seconds, thousands, warn};
 use crate::problem::Verdict;
-use crate::stress::{Event, Outcome, Tally};
+use crate::stress::{Event, Notes, Outcome, Tally};
 
 /// What was asked for, as far as the report needs it.
 pub struct Setting<'a> {
@@ -29,6 +31,23 @@ pub struct Setting<'a> {
     pub used_default_time: bool,
 }
 
+/// All that a report needs besides the outcome.
+pub(crate) struct Context<'a> {
+    pub setting: &'a Setting<'a>,
+    pub notes: &'a Notes,
+    pub next: Option<NextSteps>,
+}
+
+/// What it takes to suggest another search.
+pub(crate) struct NextSteps {
+    /// This search's command, quoted for a shell, without its generator, seed and budget.
+    pub command: String,
+    pub generator: Option<String>,
+    pub can_sanitize: bool,
+    /// Whether the spec has cases, but each input held only one.
+    pub is_packing_off: bool,
+}
+
 /// Shows an event on the progress line, or above it.
 pub fn event(event: Event, progress: &Progress, setting: &Setting) {
     match event {
@@ -41,7 +60,10 @@ pub fn event(event: Event, progress: &Progress, setting: &Setting) {
             progress.set(format!("Learning the format from {}", count(examples, "input")));
         }
         Event::Cutting { pieces } => {
-            progress.set(format!("Too large for the reference: {} tried", count(pieces, "piece")));
+            progress.set(format!(
+                "Looking for a small input that fails too: {} tried",
+                thousands(pieces)
+            ));
         }
         Event::Sanitizing => progress.set("Looking for the crash with sanitizers"),
         Event::Minimising { tokens, runs } => {
@@ -60,7 +82,7 @@ pub fn event(event: Event, progress: &Progress, setting: &Setting) {
             progress.suspend(|| {
                 warn(format_args!(
                     "the reference {reference} cannot handle an input with {size}, \
-                     so the search keeps to smaller ones: {reason}"
+                     so answers are checked only on smaller ones: {reason}"
                 ));
             });
         }
@@ -69,10 +91,10 @@ pub fn event(event: Event, progress: &Progress, setting: &Setting) {
 }
 
 /// The counterexample, or else how far the search got.
-pub fn text(outcome: &Outcome, setting: &Setting) -> String {
+pub(crate) fn describe(outcome: &Outcome, context: &Context) -> String {
     match &outcome.counterexample {
-        Some(found) => found::counterexample(found, setting),
-        None => passed::nothing_found(outcome, setting),
+        Some(found) => found::counterexample(found, context),
+        None => passed::nothing_found(outcome, context),
     }
 }
 
@@ -100,7 +122,7 @@ fn work(tally: &Tally) -> String {
 
 /// `length 20, values up to 1,000, 5 cases`, without the parts that do not apply.
 fn extent(size: Extent) -> String {
-    let value = u64::try_from(size.value).map_or_else(|_| size.value.to_string(), thousands);
+    let value = gaps::number(size.value);
     let parts = [
         (size.length > 0).then(|| format!("length {}", thousands(size.length))),
         (size.value > 0 || size.length == 0).then(|| format!("values up to {value}")),

@@ -1,0 +1,58 @@
+//! The corners of a spec: narrowings that put several fields at their ends at once.
+
+use crate::extremes::{is_value, without_repeats};
+use crate::generate::Generator;
+use crate::language::spec::{Field, Role, Spec};
+use crate::narrow::shapes_of;
+
+/// With more fields than this, only the first get corners of their own.
+const MOST_SINGLED_OUT: usize = 12;
+
+impl Spec {
+    /// Narrowings for a search, those that break most solutions first. They take in
+    /// [`Self::extremes`], whose list cannot grow because stored plans of tests follow it.
+    #[doc(hidden)]
+    pub fn corners(&self) -> Vec<Vec<String>> {
+        let [long, short] = ["max", "min"].map(|end| self.at_end(end, &is_plain_size));
+        let [high, low] = ["max", "min"].map(|end| self.at_end(end, &is_value));
+        let deep = self.for_each_field(&|field| {
+            let is_open = field.wish.shape.is_none() && shapes_of(field).contains(&"chain");
+            is_open.then(|| "chain".into())
+        });
+        let one_at_top = |tops: &[String], bottoms: &[String]| {
+            let with_top =
+                |at: usize| [&bottoms[..at], &tops[at..=at], &bottoms[at + 1..]].concat();
+            Vec::from_iter((0..tops.len().min(MOST_SINGLED_OUT)).map(with_top))
+        };
+        let (one_long, one_high) = (one_at_top(&long, &short), one_at_top(&high, &low));
+
+        let mut corners = vec![long.clone(), [&long[..], &deep, &high].concat()];
+        corners.extend(one_long.iter().map(|sizes| [&sizes[..], &deep, &high].concat()));
+        corners.extend(one_high.iter().map(|values| [&long[..], values].concat()));
+        corners.extend(self.extremes_of(is_size));
+        corners.extend(one_long.iter().map(|sizes| [&sizes[..], &low].concat()));
+        corners.extend(one_high.iter().map(|values| [&short[..], values].concat()));
+        without_repeats(corners.into_iter().filter(|it| !it.is_empty() && self.narrow(it).is_ok()))
+    }
+
+    /// Whether a corner asks for as many cases as there can be.
+    #[doc(hidden)]
+    pub fn wants_most_cases(&self, corner: &[String]) -> bool {
+        self.at_end("max", &|field| field.role == Role::Cases).iter().any(|it| corner.contains(it))
+    }
+
+    /// The tokens and letters in one case with every length at its largest.
+    #[doc(hidden)]
+    pub fn full_volume(&self) -> u64 {
+        let long = self.narrow(&self.at_end("max", &is_plain_size));
+        Generator::new(long.as_ref().unwrap_or(self)).least_volume()
+    }
+}
+
+fn is_size(field: &Field) -> bool {
+    field.is_length() && field.lo != field.hi
+}
+
+fn is_plain_size(field: &Field) -> bool {
+    field.role == Role::Plain && is_size(field)
+}

@@ -1,0 +1,119 @@
+//! The flags that say how a solution gets its input and who judges it, and their way to a [`GradingPlan`].
+
+use std::fs;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+
+use super::flags::CHECKING;
+use crate::judge::GradingPlan;
+use crate::problem::{CheckerChoice, Problem, Protocol, file_name};
+use crate::program::Source;
+use crate::report;
+
+#[derive(clap::Args)]
+pub struct GradingFlags {
+    #[command(flatten)]
+    checker: CheckerFlags,
+    /// A program that talks with the solution and judges it [default: the problem's]
+    #[arg(long, value_name = "PROGRAM", help_heading = CHECKING)]
+    interactor: Option<String>,
+    /// The file that a solution reads in place of standard input [default: the problem's]
+    #[arg(long, value_name = "NAME", value_parser = file_name, help_heading = CHECKING)]
+    input_file: Option<String>,
+    /// The file that a solution writes in place of standard output [default: the problem's]
+    #[arg(long, value_name = "NAME", value_parser = file_name, help_heading = CHECKING)]
+    output_file: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct CheckerFlags {
+    /// tokens, lines, exact, nocase, unordered, float:1e-6, kattis, or a PROGRAM [default: the problem's, or tokens]
+    #[arg(long, value_name = "CHECKER", help_heading = CHECKING)]
+    checker: Option<String>,
+
+    /// How a checker program or an interactor is called [default: testlib]
+    #[arg(long, value_name = "PROTOCOL", help_heading = CHECKING)]
+    checker_protocol: Option<Protocol>,
+
+    /// More arguments for a checker program or an interactor, such as "--group 2"
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true, help_heading = CHECKING)]
+    checker_args: Option<String>,
+}
+
+impl GradingFlags {
+    pub fn plan(&self, problem: Option<&Problem>) -> Result<GradingPlan> {
+        let mut plan = problem.map(GradingPlan::of).unwrap_or_default();
+        if let Some(text) = &self.interactor {
+            plan.interactor = Some((Source::parse(text)?, Protocol::default()));
+        }
+        plan.input_file = self.input_file.clone().or(plan.input_file);
+        plan.output_file = self.output_file.clone().or(plan.output_file);
+        let plan = self.checker.apply(plan)?;
+        ensure!(
+            plan.interactor.is_none() || (plan.input_file.is_none() && plan.output_file.is_none()),
+            "an interactor talks through standard input and output; leave out the named files"
+        );
+        if let Some((source, Protocol::Testlib)) = &plan.interactor
+            && !plan.is_checker_named
+            && writes_result(source)
+        {
+            report::warn(format_args!(
+                "{source} writes to `tout`, which nothing checks; to compare that with the \
+                 answer, add --checker tokens or --checker PROGRAM"
+            ));
+        }
+        Ok(plan)
+    }
+
+    /// Each flag, with its value if it was given.
+    pub fn given(&self) -> [(&'static str, Option<String>); 6] {
+        let protocol = self.checker.checker_protocol.and_then(|it| it.to_possible_value());
+        [
+            ("--checker", self.checker.checker.clone()),
+            ("--checker-protocol", protocol.map(|value| value.get_name().to_owned())),
+            ("--checker-args", self.checker.checker_args.clone()),
+            ("--interactor", self.interactor.clone()),
+            ("--input-file", self.input_file.clone()),
+            ("--output-file", self.output_file.clone()),
+        ]
+    }
+}
+
+impl CheckerFlags {
+    /// For a command that checks an output and runs no solution.
+    pub fn plan(&self, problem: Option<&Problem>) -> Result<GradingPlan> {
+        let whole = problem.map(GradingPlan::of).unwrap_or_default();
+        self.apply(GradingPlan { interactor: None, ..whole })
+    }
+
+    fn apply(&self, mut plan: GradingPlan) -> Result<GradingPlan> {
+        ensure!(
+            self.checker_protocol.is_none() || self.checker.is_some() || plan.interactor.is_some(),
+            "--checker-protocol needs --checker PROGRAM or --interactor PROGRAM"
+        );
+        if let Some((_, protocol)) = &mut plan.interactor {
+            *protocol = self.checker_protocol.unwrap_or(*protocol);
+        }
+        if let Some(text) = &self.checker {
+            plan.checker = CheckerChoice::parse(text, self.checker_protocol, Source::parse)?;
+            plan.is_checker_named = true;
+            plan.args.clear();
+        }
+        if let Some(text) = &self.checker_args {
+            plan.args = shlex::split(text)
+                .with_context(|| format!("--checker-args has an open quote: {text}"))?;
+            ensure!(
+                plan.sources().next().is_some(),
+                "--checker-args needs --checker PROGRAM or --interactor PROGRAM"
+            );
+        }
+        Ok(plan)
+    }
+}
+
+/// Whether a testlib interactor leaves work for a checker. Some accept anything, and rely on that.
+fn writes_result(source: &Source) -> bool {
+    let text = source.path().and_then(|path| fs::read_to_string(path).ok());
+    text.is_some_and(|text| text.split(|c: char| !c.is_alphanumeric()).any(|word| word == "tout"))
+}

@@ -1,0 +1,95 @@
+//! The flags that `stress` and `shrink` share, and the way back from them to a command line.
+
+use std::env;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::cli::flags::{
+    BuildFlags, ColdFlag, HtmlFlag, JobsFlag, JsonFlag, LimitFlags, ProblemFlag, SpecFlags,
+    duration,
+};
+use crate::cli::grading::GradingFlags;
+use crate::report;
+
+#[derive(clap::Args)]
+pub struct StressFlags {
+    /// A source file, an executable or a quoted command
+    pub solution: String,
+    /// A program that is trusted to be right, such as a brute force; without one, only crashes,
+    /// limits and a checker program are tried [default: the problem's, or brute.* beside the solution]
+    pub reference: Option<String>,
+    /// Use no reference, even if the problem or the solution's folder has one
+    #[arg(long, conflicts_with = "reference")]
+    pub no_reference: bool,
+    #[command(flatten)]
+    pub spec: SpecFlags,
+    #[command(flatten)]
+    pub problem: ProblemFlag,
+    /// The same seed gives the same inputs [default: a random one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Search for at most this long [default: 10, unless --runs is given]
+    #[arg(long, value_name = "SECONDS", value_parser = duration)]
+    pub time: Option<Duration>,
+    /// A program that reads an input and exits with 0 if it is valid [default: the problem's]
+    #[arg(long, value_name = "PROGRAM")]
+    pub(super) validator: Option<String>,
+    /// Where failures are saved [default: .refute/SOLUTION]
+    #[arg(long, value_name = "DIR")]
+    pub(super) out: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) grading: GradingFlags,
+    #[command(flatten)]
+    pub(super) limits: LimitFlags,
+    #[command(flatten)]
+    pub(super) build: BuildFlags,
+    #[command(flatten)]
+    pub(super) jobs: JobsFlag,
+    #[command(flatten)]
+    pub(super) cold: ColdFlag,
+    #[command(flatten)]
+    pub(super) format: JsonFlag,
+    #[command(flatten)]
+    pub(super) page: HtmlFlag,
+}
+
+impl StressFlags {
+    /// The command that searches under the same rules, but for the generator, quoted for a shell.
+    pub(super) fn command(&self) -> String {
+        // A word that starts with a dash would pass for a flag.
+        let program = |text: &String| match text.starts_with('-') {
+            true => format!("./{text}"),
+            false => text.clone(),
+        };
+        let refute = env::args_os().next().unwrap_or_else(|| "refute".into());
+        let mut words = vec![refute.to_string_lossy().into_owned(), "stress".into()];
+        words.extend([&self.solution].into_iter().chain(&self.reference).map(program));
+
+        let mut add = |flag: &str, values: &mut dyn Iterator<Item = String>| {
+            for value in values {
+                match value.starts_with('-') {
+                    true => words.push(format!("{flag}={value}")),
+                    false => words.extend([flag.to_owned(), value]),
+                }
+            }
+        };
+        let shown = |path: &PathBuf| path.display().to_string();
+        let LimitFlags { time_limit, memory_bytes } = self.limits;
+        add("--problem", &mut self.problem.problem.iter().cloned());
+        add("--spec", &mut self.spec.spec.iter().map(shown));
+        add("--with", &mut self.spec.with.iter().cloned());
+        add("--validator", &mut self.validator.iter().cloned());
+        for (flag, value) in self.grading.given() {
+            add(flag, &mut value.into_iter());
+        }
+        add("--time-limit", &mut time_limit.iter().map(|time| time.as_secs_f64().to_string()));
+        add("--memory-limit", &mut memory_bytes.iter().map(|bytes| (bytes >> 20).to_string()));
+        add("-I", &mut self.build.include_dirs.iter().map(shown));
+        add("--flags", &mut self.build.flags.iter().cloned());
+        add("--out", &mut self.out.iter().map(shown));
+        words.extend(self.no_reference.then(|| "--no-reference".into()));
+        words.extend(self.build.sanitize.then(|| "--sanitize".into()));
+        words.extend(self.build.sandbox.then(|| "--sandbox".into()));
+        words.iter().map(|word| report::quote(word)).collect::<Vec<_>>().join(" ")
+    }
+}

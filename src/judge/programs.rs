@@ -1,0 +1,144 @@
+//! The programs that surround a solution, each in its role: found, built, and given their limits.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::{BuiltReference, Grading, GradingPlan, build_all};
+use crate::problem::{DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, Problem, Reference};
+use crate::program::{BuildError, BuildOptions, Program, Source};
+use crate::run::{Limits, Start};
+
+/// A reference may be a brute force, so it is not held to a solution's limits. Nor is a generator
+/// or a validator. They get at least this much, and ten times the solution's time.
+const HELPER_TIME: Duration = Duration::from_secs(60);
+const HELPER_MEMORY: u64 = 2 << 30;
+const HELPER_OUTPUT: u64 = 1 << 30;
+
+/// What a program is for. Checkers and interactors are a part of [`Grading`].
+#[derive(Clone, Copy)]
+pub(crate) enum Role {
+    Solution,
+    Reference,
+    Generator,
+    Validator,
+}
+
+impl Role {
+    /// What a program in this role may use, in every command, given a solution's limits.
+    pub fn limits(self, solution: Limits) -> Limits {
+        match self {
+            Self::Solution => solution,
+            Self::Reference | Self::Generator | Self::Validator => {
+                let cpu = solution.cpu.saturating_mul(10).max(HELPER_TIME);
+                let limits = Limits::new(cpu, solution.memory.max(HELPER_MEMORY));
+                Limits { output: solution.output.max(HELPER_OUTPUT), ..limits }
+            }
+        }
+    }
+}
+
+/// [`Programs`] that are found but not yet built.
+pub(crate) struct Sources {
+    pub reference: Option<Reference>,
+    /// A second reference, to check the first against.
+    pub brute: Option<Reference>,
+    pub grading: GradingPlan,
+    pub validators: Vec<Source>,
+    pub generators: Vec<Source>,
+    /// A solution's.
+    pub limits: Limits,
+    pub start: Start,
+}
+
+/// Everything but the solution, so that one set serves many solutions.
+pub(crate) struct Programs {
+    /// Without one, only a checker program or an interactor can tell that an output is wrong.
+    pub reference: Option<BuiltReference>,
+    pub brute: Option<BuiltReference>,
+    pub grading: Grading,
+    pub validators: Vec<Program>,
+    pub generators: Vec<Program>,
+    pub solution_limits: Limits,
+    /// Whether fast paths are on.
+    pub start: Start,
+    /// How solutions are built.
+    pub options: BuildOptions,
+}
+
+/// What came of building each solution. One that does not compile is a verdict, and no error.
+pub(crate) type Solutions = Vec<Result<Program, BuildError>>;
+
+impl Sources {
+    /// No program but those that `grading` names.
+    pub fn new(grading: GradingPlan) -> Self {
+        let (reference, brute, validators, generators) = Default::default();
+        let limits = Limits::new(DEFAULT_TIME_LIMIT, DEFAULT_MEMORY_LIMIT);
+        Self { reference, brute, grading, validators, generators, limits, start: Start::Warm }
+    }
+
+    /// A problem's reference, checker, interactor and validators.
+    pub fn of(problem: &Problem) -> Self {
+        Self {
+            reference: problem.any_reference().cloned(),
+            validators: problem.validators().cloned().collect(),
+            limits: problem.limits,
+            ..Self::new(GradingPlan::of(problem))
+        }
+    }
+
+    /// Builds these and the `solutions` side by side. `on_slow` hears of those that take a while.
+    pub fn build(
+        &self,
+        solutions: &[&Source],
+        options: &BuildOptions,
+        on_slow: fn(&[&Source]),
+    ) -> Result<(Programs, Solutions)> {
+        let linked = |it: &Reference| it.linked.filter(|_| self.start == Start::Warm);
+        let references = [&self.reference, &self.brute].into_iter().flatten();
+        let sources: Vec<&Source> = (solutions.iter().copied())
+            .chain(references.filter(|it| linked(it).is_none()).map(|it| &it.source))
+            .chain(self.grading.sources())
+            .chain(&self.validators)
+            .chain(&self.generators)
+            .collect();
+        let mut built = build_all(&sources, solutions.len(), options, on_slow);
+
+        let mut helpers = built.split_off(solutions.len()).into_iter();
+        let mut next = |role: &str| {
+            let built = helpers.next().expect("they are taken in the order of `sources`");
+            built.with_context(|| format!("cannot build the {role}"))
+        };
+        let mut reference = |it: &Reference, role| match linked(it) {
+            Some(solve) => Ok(BuiltReference::Linked(it.source.clone(), solve)),
+            None => next(role).map(BuiltReference::Program),
+        };
+        let programs = Programs {
+            reference: self.reference.as_ref().map(|it| reference(it, "reference")).transpose()?,
+            brute: self.brute.as_ref().map(|it| reference(it, "brute force")).transpose()?,
+            grading: self.grading.assemble(|role, _| next(role))?,
+            validators: self.validators.iter().map(|_| next("validator")).collect::<Result<_>>()?,
+            generators: self.generators.iter().map(|_| next("generator")).collect::<Result<_>>()?,
+            solution_limits: self.limits,
+            start: self.start,
+            options: options.clone(),
+        };
+        Ok((programs, built))
+    }
+}
+
+impl Programs {
+    pub fn limits(&self, role: Role) -> Limits {
+        role.limits(self.solution_limits)
+    }
+
+    /// Every program that was built.
+    pub fn all(&self) -> impl Iterator<Item = &Program> {
+        let references = [&self.reference, &self.brute].into_iter().flatten();
+        let references = references.filter_map(|it| match it {
+            BuiltReference::Program(program) => Some(program),
+            BuiltReference::Linked(..) => None,
+        });
+        references.chain(self.grading.programs()).chain(&self.validators).chain(&self.generators)
+    }
+}

@@ -1,0 +1,120 @@
+//! What a search that found nothing has covered, what it has not, and what to try next.
+
+use std::time::Duration;
+
+use super::{Context, extent};
+use crate::report::{count, escape, quote, seconds, thousands};
+use crate::stress::{FieldReach, Peaks, Tally};
+
+/// How many fields or shapes a line names.
+const MOST_NAMED: usize = 3;
+
+pub fn covered(tally: &Tally, context: &Context) -> Option<String> {
+    let reached = tally.reached.map(|size| format!("The search reached {}.", extent(size)));
+    let usage = peaks(tally, context).map(|Peaks { slowest: (time, shape), memory_kib, shapes_tried, .. }| {
+        let shape = shape.as_ref().map(|shape| format!(" ({})", escape(shape))).unwrap_or_default();
+        let (time, memory) = (seconds(Duration::from_millis(10).max(*time)), memory_kib.div_ceil(1024));
+        let shapes = match shapes_tried.len() as u64 {
+            0 => String::new(),
+            shapes => format!("ran at full size in {}, and ", count(shapes, "shape")),
+        };
+        format!("The solution {shapes}used at most {time}{shape} and {memory} MiB.")
+    });
+    line([reached, usage])
+}
+
+pub fn not_covered(tally: &Tally, context: &Context) -> Option<String> {
+    let setting = context.setting;
+    let unchecked = match (setting.reference, setting.checker_program) {
+        (None, None) => Some("There is no reference, so answers were not checked.".into()),
+        (None, Some(checker)) => Some(format!(
+            "There is no reference, so answers were checked only as far as {} can without one.",
+            escape(checker)
+        )),
+        (Some(reference), _) => (tally.unanswered > 0).then(|| {
+            let sizes = listed(beyond(context, |it| it.judged));
+            let sizes = sizes.unwrap_or_else(|| count(tally.unanswered, "such input"));
+            let reference = escape(reference);
+            format!("The reference {reference} failed on large inputs, so answers were not checked for {sizes}.")
+        }),
+    };
+
+    let mut untried = Vec::new();
+    if tally.is_complete != Some(true) {
+        untried.extend(listed(beyond(context, |it| it.run)));
+        let shapes = peaks(tally, context).into_iter().flat_map(|it| &it.shapes_left);
+        untried.extend(listed(shapes.map(|shape| format!("`{}`", escape(shape))).collect()));
+    }
+    if let Some(next) = context.next.as_ref().filter(|_| context.notes.covered.is_some()) {
+        untried.extend(next.is_packing_off.then(|| "several cases in one input".into()));
+        untried.extend(next.generator.iter().map(|it| format!("inputs unlike those of {}", escape(it))));
+    }
+    let is_dry = tally.ran_dry && tally.is_complete.is_none() && tally.unanswered == 0;
+    line([
+        unchecked,
+        (!untried.is_empty()).then(|| format!("Not tried: {}.", untried.join("; "))),
+        (tally.is_complete == Some(false)).then(|| "That is not every input, only the smallest ones.".into()),
+        (tally.invalid > 0).then(|| format!("The validator rejected {}.", count(tally.invalid, "other input"))),
+        is_dry.then(|| "The search ended early, since only repeats came any more.".into()),
+    ])
+}
+
+/// The one command that is likeliest to find what this search did not.
+pub fn advice(tally: &Tally, context: &Context) -> Option<String> {
+    let (next, covered) = context.next.as_ref().zip(context.notes.covered.as_ref())?;
+    let command = &next.command;
+    let longer = format!("--time {}", (tally.time.as_secs() * 6).max(60));
+    let is_cut_short = !covered.peaks.shapes_left.is_empty()
+        || covered.fields.iter().any(|it| it.gauge.is_length && it.run < it.gauge.limit / 2);
+    Some(match &next.generator {
+        _ if tally.is_complete == Some(false) => {
+            format!("To go on: {command} --exhaustive {longer}")
+        }
+        Some(generator) if tally.reached.is_none() => format!(
+            "To try other sizes and values, write a spec and raise its limits to the statement's: \
+             refute infer --gen {} > input.spec",
+            quote(generator)
+        ),
+        Some(_) => format!("To try the spec's own inputs: {command}"),
+        None if is_cut_short && !tally.ran_dry => {
+            format!("To search for longer: {command} {longer}")
+        }
+        None if next.can_sanitize => {
+            format!("To look for overflow and bad indices: {command} --sanitize")
+        }
+        None if tally.ran_dry => return None,
+        None => format!("To search for longer: {command} {longer}"),
+    })
+}
+
+fn peaks<'a>(tally: &'a Tally, context: &'a Context) -> Option<&'a Peaks> {
+    context.notes.covered.as_ref().map(|it| &it.peaks).or(tally.peaks.as_ref())
+}
+
+/// The sizes above each field's `reach`, lengths first. A limit is worked out for each field alone,
+/// and the spec's conditions may keep a field a little below it, so a small gap is left out.
+fn beyond(context: &Context, reach: fn(&FieldReach) -> u128) -> Vec<String> {
+    let fields = context.notes.covered.iter().flat_map(|it| &it.fields);
+    let mut short = Vec::from_iter(fields.filter(|it| reach(it) < it.gauge.limit - it.gauge.limit / 10));
+    short.sort_by_key(|it| !it.gauge.is_length);
+    let describe = |it: &FieldReach| {
+        format!("{} above {} (of {})", escape(&it.gauge.name), number(reach(it)), number(it.gauge.limit))
+    };
+    short.into_iter().map(describe).collect()
+}
+
+fn line(sentences: impl IntoIterator<Item = Option<String>>) -> Option<String> {
+    sentences.into_iter().flatten().reduce(|line, next| line + " " + &next)
+}
+
+/// `a, b, c and 4 more`.
+fn listed(items: Vec<String>) -> Option<String> {
+    let more =
+        items.len().checked_sub(MOST_NAMED + 1).map(|rest| format!(" and {} more", rest + 1));
+    let named = &items[..items.len().min(MOST_NAMED)];
+    (!named.is_empty()).then(|| named.join(", ") + &more.unwrap_or_default())
+}
+
+pub fn number(value: u128) -> String {
+    u64::try_from(value).map_or_else(|_| value.to_string(), thousands)
+}

@@ -1,0 +1,101 @@
+//! An input that a search may try, and what can be told from a text alone.
+
+use refute_generators::{Extent, Input, Spec, Strictness};
+
+use crate::judge::ReferenceFailure;
+
+/// Any reference should handle one case with lengths and values up to this.
+const TINY: u64 = 4;
+
+pub struct Candidate {
+    body: Body,
+    pub provenance: Provenance,
+}
+
+enum Body {
+    /// Valid under the spec, and ready to be edited.
+    Typed(Input),
+    /// Of an unknown format, with its guessed size.
+    Raw(Vec<u8>, Extent),
+}
+
+/// What a report says of where a candidate came from.
+#[derive(Clone, PartialEq)]
+pub enum Provenance {
+    Fresh,
+    /// Made at full size under these narrowings, as in `n=max tree=path`.
+    Shape(String),
+    /// Cut from the input that is being minimised.
+    Piece,
+}
+
+impl Candidate {
+    pub fn typed(input: Input) -> Self {
+        Self { body: Body::Typed(input), provenance: Provenance::Fresh }
+    }
+
+    /// Its numbers and letters are taken to make up its length.
+    pub fn raw(text: Vec<u8>) -> Self {
+        let mut extent = Extent::default();
+        for token in tokens(&text) {
+            let number = str::from_utf8(token).ok().and_then(|token| token.parse::<i128>().ok());
+            extent.length += if number.is_some() { 1 } else { token.len() as u64 };
+            extent.value = extent.value.max(number.unwrap_or(0).unsigned_abs());
+        }
+        Self { body: Body::Raw(text, extent), provenance: Provenance::Fresh }
+    }
+
+    pub fn with(self, provenance: Provenance) -> Self {
+        Self { provenance, ..self }
+    }
+
+    pub fn text(&self) -> &[u8] {
+        match &self.body {
+            Body::Typed(input) => input.text(),
+            Body::Raw(text, _) => text,
+        }
+    }
+
+    pub fn extent(&self) -> Extent {
+        match &self.body {
+            Body::Typed(input) => input.extent(),
+            Body::Raw(_, extent) => *extent,
+        }
+    }
+
+    pub fn shape(&self) -> Option<&str> {
+        match &self.provenance {
+            Provenance::Shape(shape) => Some(shape),
+            _ => None,
+        }
+    }
+
+    pub fn input(&self) -> Option<&Input> {
+        match &self.body {
+            Body::Typed(input) => Some(input),
+            Body::Raw(..) => None,
+        }
+    }
+
+    /// Whether it is so small that its size cannot be why a program fails on it.
+    pub fn is_tiny(&self) -> bool {
+        let Extent { length, value, cases } = self.extent();
+        length <= TINY && value <= TINY.into() && cases <= 1
+    }
+
+    /// Whether a reference that failed like this has done so only because of the input's size.
+    /// Without a spec to vouch for the input, a crash may mean that it is invalid.
+    pub fn is_too_large(&self, why: &ReferenceFailure) -> bool {
+        !self.is_tiny() && (why.is_timeout() || self.input().is_some())
+    }
+}
+
+/// The structure of `text`, if it obeys `spec`.
+pub fn read(spec: &Spec, text: &[u8]) -> Option<Input> {
+    spec.read(text, Strictness::Lenient).ok().map(|(input, _)| input)
+}
+
+/// The words of a text.
+pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
+}

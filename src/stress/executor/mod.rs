@@ -1,0 +1,78 @@
+//! Runs one input, and says what was seen. This is all that the search knows of programs.
+
+mod confirming;
+mod processes;
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+pub use confirming::Confirming;
+pub use processes::Processes;
+
+use super::Failure;
+use crate::cancel::Cancel;
+use crate::judge::ReferenceFailure;
+use crate::run::{Limits, Start};
+
+/// One thread's way to try inputs. An error is never the solution's fault.
+pub trait Executor {
+    fn execute(&mut self, trial: Trial, cancel: Cancel) -> Result<Observation>;
+}
+
+/// An input, and how to run it.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub input: &'a [u8],
+    pub start: Start,
+    pub limits: TrialLimits,
+}
+
+#[derive(Clone, Copy)]
+pub struct TrialLimits {
+    pub solution: Limits,
+    /// How long to wait for the reference, beyond a few times what the solution took. With none,
+    /// the reference is not asked.
+    pub patience: Option<Duration>,
+}
+
+/// What came of a trial, whether or not the solution passed.
+#[derive(Default)]
+pub struct Observation {
+    pub finding: Finding,
+    /// What the reference said, if there is one and it was asked.
+    pub answer: Option<Result<Vec<u8>, ReferenceFailure>>,
+    pub solution_time: Duration,
+    pub solution_memory_kib: u64,
+    pub reference_time: Duration,
+}
+
+#[derive(Default)]
+pub enum Finding {
+    /// If a reference gave no answer, this says only that the solution ran within its limits.
+    Passed,
+    Failed(Box<Failure>),
+    /// A validator rejected the input, for this reason.
+    Invalid(String),
+    /// The trial was cancelled, or an interactor lacked the reference's answer.
+    #[default]
+    Untried,
+}
+
+impl Observation {
+    pub fn is_answered(&self) -> bool {
+        matches!(self.answer, Some(Ok(_)))
+    }
+
+    pub fn reference_failure(&self) -> Option<&ReferenceFailure> {
+        self.answer.as_ref()?.as_ref().err()
+    }
+
+    /// Its failure, if that is like `other`.
+    pub fn failure_like(self, other: &Failure) -> Option<Box<Failure>> {
+        match self.finding {
+            Finding::Failed(failure) if failure.is_like(other) => Some(failure),
+            _ => None,
+        }
+    }
+}

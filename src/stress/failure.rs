@@ -1,0 +1,55 @@
+//! One input on which a solution failed, with the evidence.
+
+use std::time::Duration;
+
+use crate::judge::Evidence;
+use crate::problem::Verdict;
+use crate::run::End;
+
+/// A valid input on which the solution is wrong, crashes or breaks a limit.
+pub struct Failure {
+    pub verdict: Verdict,
+    pub end: End,
+    /// The checker's words, or how the run ended.
+    pub message: String,
+    pub evidence: Evidence,
+    /// The solution failed in `failed` of `tries` cold runs.
+    pub failed: u32,
+    pub tries: u32,
+    pub margin: Margin,
+    pub solution_time: Duration,
+    pub(crate) reference_time: Duration,
+    /// Whether a reference answered the input. If not, the evidence holds no answer.
+    pub(crate) is_answered: bool,
+    /// Whether it breaks a limit that the reference was not seen to keep to either. It then says
+    /// that the input is heavy, which matters less than any other failure.
+    pub(crate) is_heavy_for_both: bool,
+}
+
+/// By how much a time or memory limit is broken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Margin {
+    Unmeasured,
+    /// By so little that the verdict may differ on another machine or run.
+    Narrow,
+    Wide,
+}
+
+impl Failure {
+    /// Whether it has `other`'s verdict, for a crash the same signal or exit code, and an answer
+    /// if `other` has one.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.verdict == other.verdict
+            && (self.verdict != Verdict::RE || self.end == other.end)
+            && (self.is_answered || !other.is_answered)
+    }
+
+    pub(crate) fn answer(&self) -> Option<&[u8]> {
+        self.is_answered.then_some(&self.evidence.answer)
+    }
+
+    /// What one trial of its input takes.
+    pub(crate) fn cost(&self) -> Duration {
+        self.solution_time + self.reference_time
+    }
+}

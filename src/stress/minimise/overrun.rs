@@ -1,0 +1,114 @@
+//! Minimises an input on which the solution runs out of time or memory.
+//!
+//! Such an input shrinks until it only just breaks the limit, where every run is slow and the
+//! verdict is luck. So minimising ends once it stalls, and the result is the smallest input on its
+//! trail that breaks the limit by a wide margin. For a true hang, that is the last one.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use refute_generators::{Input, Spec};
+
+use super::descent::{Descent, Reached};
+use crate::cancel::Cancel;
+use crate::problem::Verdict;
+use crate::run::{Limits, Start};
+use crate::stress::candidate::read;
+use crate::stress::{Executor, Failure, Finding, Margin, Method, StressTest, Trial, TrialLimits};
+
+/// Minimising has stalled when it has not shed a quarter of the input for this long.
+const STALL: Duration = Duration::from_secs(2);
+/// A hang on an input of up to this many bytes is worth minimising to the end.
+const SMALL: usize = 2000;
+
+pub fn minimise(
+    test: &StressTest,
+    failure: &mut Box<Failure>,
+    spec: &Spec,
+    start: Input,
+    cancel: Cancel,
+) -> Result<Method> {
+    let (trail, method) = descend(test, failure, spec, start, cancel);
+    let tip = trail.last().cloned().unwrap_or_else(|| failure.evidence.input.clone());
+    if !climb(test, failure, &trail)? {
+        return Ok(Method::Unfinished);
+    }
+    if failure.margin == Margin::Narrow && tip != failure.evidence.input {
+        // As when it needs a little too much whatever the input.
+        let again = test.examine(&tip, test.limits_like(failure))?;
+        if let Some(smaller) = again.failure_like(failure).filter(|it| it.failed == it.tries) {
+            **failure = Failure { margin: Margin::Narrow, ..*smaller };
+        }
+    }
+    if tip != failure.evidence.input || tip.len() > SMALL {
+        return Ok(Method::NeedsSize);
+    }
+    let Some(start) = read(spec, &tip).filter(|_| method != Method::Minimised && !cancel.is_set())
+    else {
+        return Ok(method);
+    };
+    let Reached { text, method, .. } =
+        Descent::quick(test, failure, cancel).minimise(spec, start, &|_| {});
+    if text != tip && !climb(test, failure, std::slice::from_ref(&text))? {
+        return Ok(Method::Unfinished);
+    }
+    Ok(if text == failure.evidence.input { method } else { Method::NeedsSize })
+}
+
+/// Minimises under a cut limit until it stalls. Gives inputs from along the way, largest first.
+fn descend(
+    test: &StressTest,
+    failure: &Failure,
+    spec: &Spec,
+    start: Input,
+    cancel: Cancel,
+) -> (Vec<Vec<u8>>, Method) {
+    let original = &failure.evidence.input;
+    let shared = Mutex::new((Vec::<Vec<u8>>::new(), Instant::now()));
+    let state = || shared.lock().expect("no worker panicked");
+    let patience = STALL + failure.reference_time * 10;
+    let has_stalled = || state().1.elapsed() > patience;
+    let note = |best: &Input| {
+        let (trail, last_gain) = &mut *state();
+        if best.text().len() * 4 <= trail.last().unwrap_or(original).len() * 3 {
+            trail.push(best.text().to_vec());
+            *last_gain = Instant::now();
+        }
+    };
+    let descent = Descent::quick(test, failure, cancel.or(&has_stalled));
+    let Reached { text: tip, method, .. } = descent.minimise(spec, start, &note);
+    let mut trail = std::mem::take(&mut state().0);
+    if trail.last().unwrap_or(original) != &tip {
+        trail.push(tip);
+    }
+    (trail, method)
+}
+
+/// Moves `failure` to the last input of `trail` that fails by a wide margin, or else notes its own
+/// margin. Says whether it got that far before Ctrl-C.
+fn climb(test: &StressTest, failure: &mut Box<Failure>, trail: &[Vec<u8>]) -> Result<bool> {
+    let limits = test.full_limits().solution;
+    let solution = match failure.verdict {
+        Verdict::TLE => Limits::new(limits.cpu * 3 / 2, limits.memory),
+        _ => Limits::new(limits.cpu, limits.memory / 8 * 9),
+    };
+    let (limits, mut processes) =
+        (TrialLimits { solution, ..test.limits_like(failure) }, test.processes());
+    let mut run =
+        |input: &[u8]| processes.execute(Trial { input, start: Start::Cold, limits }, test.cancel);
+    for text in trail.iter().rev() {
+        if let Some(smaller) = run(text)?.failure_like(failure) {
+            **failure = Failure { margin: Margin::Wide, ..*smaller };
+            return Ok(true);
+        }
+    }
+    if failure.margin == Margin::Unmeasured {
+        failure.margin = match run(&failure.evidence.input)?.finding {
+            Finding::Failed(again) if again.is_like(failure) => Margin::Wide,
+            Finding::Passed | Finding::Failed(_) => Margin::Narrow,
+            _ => Margin::Unmeasured,
+        };
+    }
+    Ok(!test.cancel.is_set())
+}

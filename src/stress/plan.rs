@@ -1,0 +1,186 @@
+//! A whole search as a command asks for it: saved inputs, then new ones, then the verdict on both.
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+
+use super::search::{Find, Search, Searched, Stop};
+use super::strategy::{self, Strategies};
+use super::{
+    Budget, Confirming, Failure, Finding, Findings, Format, Found, GeneratorProgram, Origin,
+    StressTest, Tally,
+};
+use crate::judge::Role;
+use crate::problem::SpecFile;
+use crate::program::Program;
+use crate::run::Start;
+use crate::shard::Shard;
+
+/// A generator with no more inputs than this probably ignores its seed.
+const FEW_INPUTS: u64 = 20;
+
+/// Where a search's inputs come from.
+#[derive(Clone, Copy)]
+pub(crate) enum Supply<'a> {
+    Drawn(&'a SpecFile),
+    /// Every valid input once, smallest first.
+    Listed(&'a SpecFile),
+    /// What a generator prints, which has to obey any spec.
+    Printed(&'a Program, Option<&'a SpecFile>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct SearchPlan<'a> {
+    pub supply: Supply<'a>,
+    pub seed: u64,
+    pub shard: Shard,
+    /// Whether a failure is of use only with the reference's answer, as for a new test.
+    pub needs_answer: bool,
+}
+
+impl<'a> SearchPlan<'a> {
+    pub fn new(supply: Supply<'a>, seed: u64) -> Self {
+        Self { supply, seed, shard: Shard::WHOLE, needs_answer: false }
+    }
+}
+
+impl StressTest<'_> {
+    /// Tries the saved inputs, and then new ones.
+    ///
+    /// Of several shards only the first tries the saved inputs, and it does so last. Otherwise a
+    /// failure that another shard has just saved would keep it from its own, earlier inputs.
+    pub fn search(&self, plan: SearchPlan, budget: Budget) -> Result<Findings> {
+        let mut format = Format::new(self.spec, self.generator(plan));
+        let is_whole = plan.shard == Shard::WHOLE;
+        if is_whole && let (found @ Some(_), tally) = self.try_saved(true)? {
+            return self.conclude(found, tally, &format);
+        }
+        let Searched { stop, reserve, mut tally, covered, first_waste } =
+            self.search_new(plan, budget);
+        let find = match stop {
+            Some(Stop::Failed(find)) => Some(find),
+            Some(Stop::Unanswered(input, why)) => {
+                return Err(self.reference_fault(input.text(), &why));
+            }
+            Some(Stop::Error(error)) => return Err(error),
+            None => reserve.map(|find| self.confirm_reserve(find)).transpose()?.flatten(),
+        };
+        let mut found = find.map(|find| {
+            format.add_generated(find.candidate.text(), find.number);
+            let shape = find.candidate.shape().map(String::from);
+            let input = find.candidate.input().cloned();
+            Found { input, ..Found::new(Origin::Search(find.number, shape), find.failure) }
+        });
+        if found.is_none() {
+            self.doubt_coverage(plan, &tally, budget, first_waste)?;
+            tally.peaks = self.programs.reference.is_none().then(|| covered.peaks.clone());
+        }
+        if found.is_none() && !is_whole && plan.shard.number() == 1 {
+            (found, _) = self.try_saved(true)?;
+        }
+        // Shards of a drawn search may judge the same input, so their counts prove nothing together.
+        let is_complete = tally.is_complete == Some(true) && found.is_none();
+        tally.is_complete = match plan.supply {
+            Supply::Listed(_) => Some(is_complete),
+            _ => (is_complete && is_whole).then_some(true),
+        };
+        let mut findings = self.conclude(found, tally, &format)?;
+        findings.notes.covered = Some(covered);
+        Ok(findings)
+    }
+
+    pub(super) fn generator(&self, plan: SearchPlan) -> Option<GeneratorProgram> {
+        let Supply::Printed(program, spec) = plan.supply else { return None };
+        Some(GeneratorProgram {
+            program: program.clone(),
+            spec: spec.cloned(),
+            seed: plan.seed,
+            start: self.programs.start,
+            limits: self.programs.limits(Role::Generator).cut_to(self.long_patience()),
+        })
+    }
+
+    fn search_new(&self, plan: SearchPlan, budget: Budget) -> Searched {
+        let (packs, has_reference) =
+            (self.programs.start == Start::Warm, self.programs.reference.is_some());
+        let (strategies, spec) = match plan.supply {
+            Supply::Drawn(file) => {
+                (strategy::of_spec(file, plan.seed, packs, has_reference), Some(file))
+            }
+            Supply::Listed(file) => (strategy::exhaustive(file), Some(file)),
+            Supply::Printed(_, file) => {
+                (Vec::from_iter(self.generator(plan).map(|it| it.strategy(self.jobs))), file)
+            }
+        };
+        let goal = |it: &Failure| it.is_answered || !(plan.needs_answer && has_reference);
+        self.run_search(strategies, budget, |search| Search {
+            spec: spec.map(|file| &file.spec),
+            shard: plan.shard,
+            goal: &goal,
+            ..search
+        })
+    }
+
+    /// Runs the engine on real programs. `adjust` says how this search differs from a plain one.
+    pub(super) fn run_search<'a>(
+        &'a self,
+        strategies: Strategies,
+        budget: Budget,
+        adjust: impl FnOnce(Search<'a>) -> Search<'a>,
+    ) -> Searched {
+        let search = adjust(Search {
+            spec: None,
+            shard: Shard::WHOLE,
+            budget,
+            limits: self.programs.limits(Role::Solution),
+            patience: self.programs.reference.as_ref().map(|_| self.long_patience()),
+            goal: &|_| true,
+            forgives_reference: false,
+            jobs: self.jobs,
+            cancel: self.cancel,
+            tell: self.tell,
+        });
+        let is_worth_confirming = |it: &Failure| (search.goal)(it) && !it.is_heavy_for_both;
+        let started = Instant::now();
+        search
+            .run(strategies, || Confirming::new(self, &is_worth_confirming), &|| started.elapsed())
+    }
+
+    fn confirm_reserve(&self, find: Find) -> Result<Option<Find>> {
+        Ok(match Confirming::new(self, &|_| true).confirm(find.failure, self.cancel)?.finding {
+            Finding::Failed(failure) => Some(Find { failure, ..find }),
+            _ => None,
+        })
+    }
+
+    /// Speaks up if a search that found nothing tried little. To have tried nothing is an error,
+    /// unless other shards may have tried something.
+    fn doubt_coverage(
+        &self,
+        plan: SearchPlan,
+        tally: &Tally,
+        budget: Budget,
+        first_waste: Option<String>,
+    ) -> Result<()> {
+        if tally.runs == 0 && !self.cancel.is_set() {
+            let is_empty = tally.is_complete == Some(true) || budget.runs == Some(0);
+            let otherwise = if is_empty { "the spec allows none" } else { "give a longer --time" };
+            let reason = first_waste.as_deref().unwrap_or(otherwise);
+            ensure!(plan.shard != Shard::WHOLE, "no input could be tried: {reason}");
+            if first_waste.is_some() || !is_empty {
+                self.warn(format!("in shard {}, no input could be tried: {reason}", plan.shard));
+            }
+        }
+        let Supply::Printed(program, _) = plan.supply else { return Ok(()) };
+        let distinct = tally.runs + tally.invalid + tally.unanswered;
+        let made = distinct + tally.repeats;
+        if made > 1 && distinct <= made.div_ceil(10).min(FEW_INPUTS) {
+            self.warn(format!(
+                "only {distinct} of the {made} inputs from {} were distinct; \
+                 does it use the seed, which is its last argument?",
+                program.source
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,90 @@
+//! Tries the inputs that earlier searches saved.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use refute_generators::Strictness;
+
+use super::candidate::Candidate;
+use super::{Failure, Finding, Findings, Format, Found, Origin, StressTest, Tally, TrialLimits};
+use crate::files;
+
+impl StressTest<'_> {
+    /// Tries only the saved inputs.
+    pub fn replay(&self) -> Result<Findings> {
+        let (found, tally) = self.try_saved(false)?;
+        ensure!(
+            tally.runs > 0 || self.cancel.is_set(),
+            "{} holds no input to replay; search first, without --replay",
+            self.saved.folder().display()
+        );
+        self.conclude(found, tally, &Format::new(self.spec, None))
+    }
+
+    /// The newest saved input that still fails. If `may_be_foreign`, it could be another problem's.
+    pub(super) fn try_saved(&self, may_be_foreign: bool) -> Result<(Option<Found>, Tally)> {
+        // Without a spec or validator, only its answer can tell whose input it is.
+        let checks_answers =
+            may_be_foreign && self.spec.is_none() && self.programs.validators.is_empty();
+        let (started, mut tally) = (Instant::now(), Tally::default());
+        for path in self.saved.inputs()? {
+            let skip = |reason: &str| self.warn(format!("skipped {}: {reason}", path.display()));
+            let Ok(input) = self.tidy(&files::read(&path)?).inspect_err(|why| skip(why)) else {
+                continue;
+            };
+            // An input that was saved without an answer is one that the reference could not finish.
+            let is_heavy = !path.with_extension("ans").exists();
+            let patience = Some(self.long_patience() / if is_heavy { 10 } else { 1 });
+            let seen =
+                self.examine(input.text(), TrialLimits { patience, ..self.full_limits() })?;
+            if let Some(why) = seen.reference_failure()
+                && !(is_heavy && input.is_too_large(why))
+            {
+                skip(&self.blame_reference(why));
+                continue;
+            }
+            let failure = match seen.finding {
+                Finding::Passed => None,
+                Finding::Failed(failure) if checks_answers && self.is_stale(&path, &failure) => {
+                    skip("the reference's answer has changed, so it may be for another problem");
+                    continue;
+                }
+                Finding::Failed(failure) => Some(failure),
+                Finding::Invalid(reason) => {
+                    skip(&reason);
+                    continue;
+                }
+                Finding::Untried => break,
+            };
+            (tally.runs, tally.cases) = (tally.runs + 1, tally.cases + input.extent().cases.max(1));
+            tally.time = started.elapsed();
+            if let Some(failure) = failure {
+                return Ok((Some(Found::new(Origin::File(path), failure)), tally));
+            }
+        }
+        Ok((None, tally))
+    }
+
+    /// Whether the answer saved beside `path` disagrees with the reference's present one.
+    fn is_stale(&self, path: &Path, failure: &Failure) -> bool {
+        let Some(answer) = failure.answer() else { return false };
+        files::read(&path.with_extension("ans")).is_ok_and(|saved| {
+            !self.answers_agree(&failure.evidence.input, answer, &saved).unwrap_or(false)
+        })
+    }
+
+    /// A file's text as the programs should get it, or how it is invalid.
+    pub(super) fn tidy(&self, text: &[u8]) -> Result<Candidate, String> {
+        let Some(file) = self.spec else {
+            return Ok(Candidate::raw(files::without_bom(text).to_vec()));
+        };
+        match file.spec.read(text, Strictness::Lenient) {
+            Ok((input, _)) => Ok(Candidate::typed(input)),
+            Err(error) => {
+                let how = if file.is_narrowed { ", as narrowed by --with," } else { "" };
+                Err(format!("it breaks {}{how} at {error}", file.path.display()))
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Learns which inputs are too much for the reference, so that it is not asked about others like them.
+//!
+//! An input has a size in each field. The reference's cost is taken to follow one size, or the
+//! product of two; each of these is a *load*. When the reference fails, the suspects are the loads
+//! in which that input exceeds all that it has answered. A later input is held back only if every
+//! suspect is over halfway from what was answered to what failed. So an input that is long but
+//! otherwise light gets its try, and each try halves the gap or clears a suspect.
+
+use std::time::Duration;
+
+use refute_generators::search::{Gauge, Size};
+
+use crate::judge::ReferenceFailure;
+use crate::stress::candidate::Candidate;
+
+/// How long the reference is waited for at least, on an input that may be too large.
+const LEAST_PATIENCE: Duration = Duration::from_millis(300);
+/// The first inputs may happen to be too large, so this many crashes are excused before any answer.
+const EARLY_CRASHES: u64 = 8;
+/// Bounds on the work for each input: the fields that count, and the failures that are remembered.
+const MOST_FIELDS: usize = 16;
+const MOST_WALLS: usize = 32;
+
+/// The logarithm of each load of one input.
+pub struct Loads(Vec<f64>);
+
+impl Loads {
+    /// A length counts by its largest, and a value by its total, as a loop up to each would.
+    pub fn of(candidate: &Candidate, gauges: &[Gauge], sizes: &[Size]) -> Self {
+        let by_field = gauges.iter().zip(sizes).take(MOST_FIELDS);
+        let by_field = by_field.map(|(it, size)| if it.is_length { size.most } else { size.total });
+        let extent = candidate.extent();
+        let whole = match candidate.input() {
+            Some(input) => [input.volume() as u128, 0],
+            None => [extent.length.into(), extent.value],
+        };
+        let logs = Vec::from_iter(by_field.chain(whole).map(|size| (size as f64).ln_1p()));
+        let pairs =
+            logs.iter().enumerate().flat_map(|(at, a)| logs[..at].iter().map(move |b| a + b));
+        Self(logs.iter().copied().chain(pairs).collect())
+    }
+}
+
+#[derive(Default)]
+pub struct Backoff {
+    /// The greatest of each load that was answered.
+    answered: Vec<f64>,
+    /// The inputs on which the reference failed, oldest first.
+    walls: Vec<Loads>,
+    /// How long the reference takes however small the input is.
+    overhead: Duration,
+    failures: u64,
+    pub has_crashed: bool,
+}
+
+impl Backoff {
+    pub fn has_answered(&self) -> bool {
+        !self.answered.is_empty()
+    }
+
+    /// How long to wait for the reference on an input that is not tiny, unless it is held back.
+    pub fn patience(&self, loads: &Loads) -> Option<Duration> {
+        let is_behind = |wall: &Loads| {
+            let loads = wall.0.iter().zip(&self.answered).zip(&loads.0);
+            let mut suspects = loads.filter(|((failed, answered), _)| failed > answered).peekable();
+            suspects.peek().is_some()
+                && suspects.all(|((failed, answered), load)| *load > failed.midpoint(*answered))
+        };
+        (!self.walls.iter().any(is_behind)).then(|| LEAST_PATIENCE.max(self.overhead * 3))
+    }
+
+    pub fn note_answer(&mut self, candidate: &Candidate, loads: &Loads, time: Duration) {
+        if candidate.is_tiny() || !self.has_answered() {
+            self.overhead = self.overhead.max(time);
+        }
+        self.answered.resize(loads.0.len(), 0.0);
+        self.answered.iter_mut().zip(&loads.0).for_each(|(most, load)| *most = most.max(*load));
+    }
+
+    /// Notes that the reference failed, and says whether the input's size can be the reason.
+    pub fn excuses(&mut self, candidate: &Candidate, loads: Loads, why: &ReferenceFailure) -> bool {
+        self.failures += 1;
+        self.has_crashed |= !why.is_timeout();
+        let is_larger = loads.0.iter().zip(&self.answered).any(|(load, most)| load > most);
+        let is_excused = match self.has_answered() {
+            _ if candidate.is_tiny() => false,
+            false => !why.is_timeout() && self.failures <= EARLY_CRASHES,
+            true => is_larger || candidate.is_too_large(why),
+        };
+        if is_larger {
+            self.walls.drain(..(self.walls.len() + 1).saturating_sub(MOST_WALLS));
+            self.walls.push(loads);
+        }
+        is_excused
+    }
+}

@@ -1,0 +1,340 @@
+//! The search loop: threads take turns from the scheduler until an input fails or the budget is spent.
+//!
+//! A failure cancels only later inputs, and the lowest-numbered failure wins, so the result does
+//! not depend on how many threads there are.
+
+mod backoff;
+mod ledger;
+mod rota;
+mod scheduler;
+#[cfg(test)]
+mod tests;
+mod tried;
+
+use std::sync::{Condvar, Mutex, MutexGuard};
+use std::time::Duration;
+
+use anyhow::Result;
+use refute_generators::Spec;
+use refute_generators::search::{Gauges, Size};
+
+use super::candidate::Candidate;
+use super::executor::{Executor, Finding, Observation, Trial, TrialLimits};
+use super::strategy::{Recipe, Strategies};
+use super::{Covered, Event, Failure, Tally};
+use crate::cancel::Cancel;
+use crate::judge::ReferenceFailure;
+use crate::parallel;
+use crate::run::{self, Limits, Start};
+use crate::shard::Shard;
+use backoff::{Backoff, Loads};
+use ledger::Ledger;
+use scheduler::{Next, Observed, Scheduler, Turn, Yield};
+use tried::{Novelty, Tried};
+
+const PROGRESS_EVERY: Duration = Duration::from_millis(100);
+
+/// Gives the time since the search began.
+type Clock<'a> = &'a (dyn Fn() -> Duration + Sync);
+
+/// When a search that finds nothing ends: as soon as either is spent.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub runs: Option<u64>,
+    pub time: Option<Duration>,
+    /// Whether it also ends when nothing but repeats come any more.
+    pub ends_when_dry: bool,
+}
+
+/// Everything about a search but its strategies and its executors.
+pub struct Search<'a> {
+    pub spec: Option<&'a Spec>,
+    pub shard: Shard,
+    pub budget: Budget,
+    /// The solution's.
+    pub limits: Limits,
+    /// If there is a reference, how long it gets on an input whose size is no excuse.
+    pub patience: Option<Duration>,
+    /// Which failures end the search. Others count as passes.
+    pub goal: &'a (dyn Fn(&Failure) -> bool + Sync),
+    /// Whether the spec may allow invalid inputs, so that a reference is never blamed for one.
+    pub forgives_reference: bool,
+    pub jobs: usize,
+    pub cancel: Cancel<'a>,
+    pub tell: &'a (dyn Fn(Event) + Sync),
+}
+
+/// An input on which the solution failed, with its number.
+pub struct Find {
+    pub number: u64,
+    pub candidate: Candidate,
+    pub failure: Box<Failure>,
+}
+
+/// Why an input ends the search.
+pub enum Stop {
+    Failed(Find),
+    /// The reference failed on this input, for no reason of size.
+    Unanswered(Candidate, ReferenceFailure),
+    Error(anyhow::Error),
+}
+
+pub struct Searched {
+    pub stop: Option<Stop>,
+    /// The first failure that was [heavy for both](Failure::is_heavy_for_both), not yet confirmed.
+    pub reserve: Option<Find>,
+    /// Its `is_complete` says whether every valid input was judged.
+    pub tally: Tally,
+    pub covered: Covered,
+    pub first_waste: Option<String>,
+}
+
+/// What the threads share.
+struct Running<'a> {
+    search: &'a Search<'a>,
+    clock: Clock<'a>,
+    gauges: Option<Gauges>,
+    /// None if no input can come twice.
+    tried: Option<Tried>,
+    state: Mutex<State>,
+    turn_finished: Condvar,
+}
+
+struct State {
+    scheduler: Scheduler,
+    backoff: Backoff,
+    ledger: Ledger,
+    stop: Option<(u64, Stop)>,
+    reserve: Option<Find>,
+    next_progress: Duration,
+    waiting: usize,
+}
+
+/// An input, with what is known of it before it runs.
+struct Measured {
+    candidate: Candidate,
+    novelty: Novelty,
+    sizes: Vec<Size>,
+    loads: Loads,
+}
+
+impl Search<'_> {
+    pub fn run<E: Executor>(
+        &self,
+        strategies: Strategies,
+        executor: impl Fn() -> E + Sync,
+        clock: Clock,
+    ) -> Searched {
+        let gauges = self.spec.map(Gauges::of);
+        let shapes = strategies.iter().flat_map(|it| it.shapes()).collect();
+        let is_one_list = matches!(&strategies[..], [only] if only.is_exhaustive().is_some());
+        let state = State {
+            scheduler: Scheduler::new(strategies, self.shard, self.budget),
+            backoff: Backoff::default(),
+            ledger: Ledger::new(gauges.as_ref().map_or(&[], |it| &it.list), shapes),
+            stop: None,
+            reserve: None,
+            next_progress: Duration::ZERO,
+            waiting: 0,
+        };
+        let (tried, state) = ((!is_one_list).then(Tried::default), state.into());
+        let running =
+            Running { search: self, clock, gauges, tried, state, turn_finished: Condvar::new() };
+        parallel::map(self.jobs, self.jobs, || {
+            |thread| {
+                run::keep_to_core(thread, self.jobs);
+                running.work(thread, &mut executor());
+            }
+        });
+
+        let State { mut scheduler, mut ledger, stop, reserve, .. } =
+            running.state.into_inner().expect("no worker panicked");
+        let is_clean = stop.is_none() && reserve.is_none() && !self.cancel.is_set();
+        let (first_waste, tally) = (ledger.first_waste.take(), &mut ledger.tally);
+        (tally.time, tally.ran_dry) = (clock(), scheduler.is_dry());
+        tally.is_complete = Some(is_clean && tally.unanswered == 0 && scheduler.conclude_listing());
+        let (tally, covered) = ledger.close();
+        Searched { stop: stop.map(|(_, stop)| stop), reserve, tally, covered, first_waste }
+    }
+}
+
+impl Running<'_> {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("no worker panicked")
+    }
+
+    fn work(&self, thread: usize, executor: &mut impl Executor) {
+        let clock = self.clock;
+        let mut state = self.state();
+        while !self.search.cancel.is_set() {
+            let now = clock();
+            if now >= state.next_progress {
+                (state.next_progress, state.ledger.tally.time) = (now + PROGRESS_EVERY, now);
+                (self.search.tell)(Event::Searching(&state.ledger.tally));
+            }
+            // A reference that has never answered may be broken, which only small inputs can show.
+            let may_reorder = self.search.patience.is_none() || state.backoff.has_answered();
+            let (turn, recipe) = match state.scheduler.next(now, may_reorder) {
+                Next::Take(turn, recipe) => (turn, recipe),
+                Next::Wait => {
+                    state.waiting += 1;
+                    state = self.turn_finished.wait(state).expect("no worker panicked");
+                    state.waiting -= 1;
+                    continue;
+                }
+                Next::Stop => break,
+            };
+            drop(state);
+            let tried = self.take(&turn, recipe, thread, executor);
+            state = self.state();
+            let (got, observed) = match tried {
+                Ok(Some((input, seen))) => self.record(&mut state, turn.number, input, seen),
+                Ok(None) => (Yield::Nothing, None),
+                Err(error) => self.end(&mut state, turn.number, Stop::Error(error)),
+            };
+            state.scheduler.finish(turn, clock(), got, observed);
+            if state.waiting > 0 {
+                self.turn_finished.notify_all();
+            }
+        }
+    }
+
+    /// Makes a turn's input, and runs it unless that would show nothing new.
+    fn take(
+        &self,
+        turn: &Turn,
+        recipe: Recipe,
+        thread: usize,
+        executor: &mut impl Executor,
+    ) -> Result<Option<(Measured, Observation)>> {
+        let (search, number) = (self.search, turn.number);
+        let is_unwanted = || !self.state().scheduler.wants(number, (self.clock)());
+        let cancel = search.cancel.or(&is_unwanted);
+        let Some(candidate) = recipe(thread, cancel)? else { return Ok(None) };
+        let input = self.measure(number, candidate);
+        // A cold start may show what the warm ones hid, so its turn is taken even by a repeat.
+        if input.novelty == Novelty::Repeat && !runs_cold(number) {
+            return Ok(Some((input, Observation::default())));
+        }
+
+        let state = self.state();
+        let is_unproven = search.patience.is_some() && !state.backoff.has_answered();
+        let patience =
+            search.patience.and_then(|long| match is_unproven || input.candidate.is_tiny() {
+                true => Some(long),
+                false if self.tried.is_none() => {
+                    state.backoff.patience(&input.loads).and(Some(long))
+                }
+                false => state.backoff.patience(&input.loads),
+            });
+        // Alone, the solution can only crash or break a limit, and one heavy input is enough.
+        let is_pointless = state.reserve.is_some() || !state.may_blame_alone(&input.candidate);
+        drop(state);
+        if search.patience.is_some() && patience.is_none() && is_pointless {
+            return Ok(Some((input, Observation::default())));
+        }
+        let start = if is_unproven || runs_cold(number) { Start::Cold } else { Start::Warm };
+        let limits = TrialLimits { solution: search.limits, patience };
+        let seen =
+            executor.execute(Trial { input: input.candidate.text(), start, limits }, cancel)?;
+        let is_cancelled = matches!(seen.finding, Finding::Untried) && cancel.is_set();
+        Ok((!is_cancelled).then_some((input, seen)))
+    }
+
+    fn measure(&self, number: u64, candidate: Candidate) -> Measured {
+        let novelty =
+            self.tried.as_ref().map_or(Novelty::New, |it| it.note(number, candidate.text()));
+        let (gauges, sizes) = match self.gauges.as_ref().zip(candidate.input()) {
+            Some((gauges, input)) => (&gauges.list[..], gauges.measure(input)),
+            None => Default::default(),
+        };
+        Measured { loads: Loads::of(&candidate, gauges, &sizes), candidate, novelty, sizes }
+    }
+
+    /// Works out who is to blame for what was seen, and counts it.
+    fn record(
+        &self,
+        state: &mut State,
+        number: u64,
+        Measured { candidate, novelty, sizes, loads }: Measured,
+        mut seen: Observation,
+    ) -> (Yield, Option<Observed>) {
+        let search = self.search;
+        if seen.is_answered() {
+            state.backoff.note_answer(&candidate, &loads, seen.reference_time);
+        } else if let Some(failure) = seen.reference_failure() {
+            if !state.backoff.excuses(&candidate, loads, failure) && !search.forgives_reference {
+                return self.end(state, number, Stop::Unanswered(candidate, failure.clone()));
+            }
+            if state.ledger.tally.unanswered == 0 {
+                let (size, limit) = (candidate.extent(), seen.reference_time);
+                (search.tell)(Event::BackedOff { size, failure, limit });
+                state.ledger.first_waste.get_or_insert(format!("the reference failed: {failure}"));
+            }
+        }
+
+        let ledger = &mut state.ledger;
+        let has_run = matches!(seen.finding, Finding::Passed | Finding::Failed(_));
+        if has_run {
+            ledger.note_run(&candidate, &sizes, &seen);
+        }
+        let mut got = Yield::Nothing;
+        if novelty != Novelty::New {
+            (ledger.tally.repeats, got) = (ledger.tally.repeats + 1, Yield::Repeat);
+            ledger.note_shape(&candidate);
+        } else if let Finding::Invalid(why) = &seen.finding {
+            ledger.tally.invalid += 1;
+            ledger
+                .first_waste
+                .get_or_insert_with(|| format!("each was rejected; on the first, {why}"));
+        } else if has_run && (seen.is_answered() || search.patience.is_none()) {
+            ledger.note_judged(&candidate, &sizes);
+            got = Yield::Judged;
+        } else {
+            ledger.tally.unanswered += 1;
+        }
+
+        let counts = |failure: &Failure| {
+            let is_sure = search.patience.is_none() || failure.is_answered;
+            (search.goal)(failure) && (is_sure || state.may_blame_alone(&candidate))
+        };
+        match seen.finding {
+            Finding::Failed(failure) if counts(&failure) => {
+                let find = Find { number, candidate, failure };
+                if !find.failure.is_heavy_for_both {
+                    self.end(state, number, Stop::Failed(find));
+                } else if state.reserve.as_ref().is_none_or(|other| number < other.number) {
+                    state.reserve = Some(find);
+                }
+                (got, None)
+            }
+            finding => {
+                seen.finding = finding;
+                (got, (has_run && novelty != Novelty::Repeat).then_some((candidate, seen)))
+            }
+        }
+    }
+
+    fn end(&self, state: &mut State, number: u64, stop: Stop) -> (Yield, Option<Observed>) {
+        state.scheduler.end_at(number, (self.clock)());
+        if state.stop.as_ref().is_none_or(|(earliest, _)| number < *earliest) {
+            state.stop = Some((number, stop));
+        }
+        (Yield::Nothing, None)
+    }
+}
+
+impl State {
+    /// Whether a failure on this input counts without the reference's answer. With no spec to
+    /// vouch for the input, a reference that crashes suggests that such inputs are invalid.
+    fn may_blame_alone(&self, candidate: &Candidate) -> bool {
+        candidate.input().is_some() || !self.backoff.has_crashed
+    }
+}
+
+/// Whether input `number` runs cold, since warm starts can hide a failure. Such a run costs as much
+/// as dozens of others, so they thin out. The golden ratio spreads them over all shards.
+fn runs_cold(number: u64) -> bool {
+    let one_in = if number < 1024 { 32 } else { 256 };
+    number.wrapping_mul(0x9e37_79b9_7f4a_7c15) < u64::MAX / one_in
+}

@@ -1,0 +1,277 @@
+//! Decides whose turn it is, so that each strategy gets its share of the time.
+//!
+//! While the programs are about as quick as the rota expects, turns are taken in the order of their
+//! numbers, and timing has no effect at all. Once a strategy proves far slower, the next turn goes
+//! to whichever has had least of its share. A turn keeps its number and its input either way.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::Budget;
+use super::rota::{self, Rota};
+use crate::shard::Shard;
+use crate::stress::candidate::Candidate;
+use crate::stress::executor::Observation;
+use crate::stress::strategy::{Recipe, Strategies, Strategy};
+
+/// A strategy is slow once it has taken this long for each token of its expected cost, and a grace
+/// period besides. A search without a set time can afford a longer one.
+const SLOW_TOKEN: Duration = Duration::from_micros(2);
+const GRACE: Duration = Duration::from_millis(250);
+/// After a failure, earlier turns that slowness had put off are still started for this long.
+const CATCH_UP: Duration = Duration::from_millis(400);
+/// An observation reaches the strategies once this many inputs of its cost could have run since.
+/// The delay lets other threads go on meanwhile, and is the same however many there are.
+const LAG: u64 = 16;
+/// A strategy has run dry after this many repeats in a row, and ten more for each of its new inputs.
+const DRY_REPEATS: u64 = 200;
+
+pub struct Scheduler {
+    lanes: Vec<Lane>,
+    rota: Rota,
+    shard: Shard,
+    budget: Budget,
+    /// Whether turns go by the time spent, and no longer by number.
+    goes_by_clock: bool,
+    /// Inputs that were judged, and turns that are under way.
+    runs: u64,
+    running: u64,
+    /// The number of the earliest input that has ended the search, and when the first one did.
+    end: Option<(u64, Duration)>,
+    /// By the moment at which they are due and their number. Those under way are still empty.
+    observations: BTreeMap<(u64, u64), Option<Option<Observed>>>,
+}
+
+/// A strategy, and how it has fared.
+struct Lane {
+    strategy: Box<dyn Strategy>,
+    state: State,
+    /// Its next turn that is this shard's, and that turn's number.
+    turn: u64,
+    number: u64,
+    taken: u32,
+    /// The time that its finished turns took.
+    spent: Duration,
+    /// When each turn that is under way began.
+    began: Vec<Duration>,
+    fruitful: u64,
+    /// What its turns have wasted since the last fruitful one, in tenths of a repeat.
+    waste: u64,
+    last_fruit: Duration,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Live,
+    /// It has no more turns.
+    Finished,
+    /// It seems to have nothing new to propose.
+    Dry,
+}
+
+/// A turn that is under way.
+pub struct Turn {
+    pub number: u64,
+    /// Whether its strategy's inputs never repeat, and all of them must be judged.
+    pub is_exhaustive: bool,
+    lane: usize,
+    began: Duration,
+    due: u64,
+}
+
+/// An input that the solution ran on, and what was seen.
+pub type Observed = (Candidate, Observation);
+
+pub enum Next {
+    Take(Turn, Recipe),
+    /// Ask again when another turn has finished.
+    Wait,
+    Stop,
+}
+
+/// What a turn was good for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Yield {
+    Judged,
+    Repeat,
+    /// There was no input, or it was invalid, or the reference gave no answer.
+    Nothing,
+}
+
+impl Scheduler {
+    pub fn new(strategies: Strategies, shard: Shard, budget: Budget) -> Self {
+        let rota = Rota::new(strategies.iter().map(|it| it.pace()));
+        let mut lanes = Vec::from_iter(strategies.into_iter().map(Lane::new));
+        for (at, lane) in lanes.iter_mut().enumerate() {
+            lane.seek(0, |turn| rota.number(at, turn), shard);
+        }
+        let (goes_by_clock, runs, running, end, observations) = Default::default();
+        Self { lanes, rota, shard, budget, goes_by_clock, runs, running, end, observations }
+    }
+
+    /// The next turn. Turns that are under way when time is up may finish, as a slow one often fails.
+    /// Until `may_reorder`, they go by number however slow they are.
+    pub fn next(&mut self, now: Duration, may_reorder: bool) -> Next {
+        let grace = if self.budget.time.is_some() { GRACE } else { GRACE * 20 };
+        self.goes_by_clock |= may_reorder && self.lanes.iter().any(|it| it.is_slow(now, grace));
+        loop {
+            let is_late = self.budget.time.is_some_and(|time| now >= time) && self.end.is_none();
+            if is_late || self.has_listed_all() {
+                return Next::Stop;
+            }
+            let has_room = self.budget.runs.is_none_or(|runs| self.runs + self.running < runs);
+            let Some(at) = self.choose(now).filter(|_| has_room) else {
+                return if self.running > 0 { Next::Wait } else { Next::Stop };
+            };
+            let moment = self.rota.moment(at, self.lanes[at].turn);
+            self.deliver(moment);
+            let learns =
+                self.lanes.iter().any(|it| it.state == State::Live && it.strategy.learns());
+            let lane = &mut self.lanes[at];
+            let Some(recipe) = lane.strategy.propose(lane.turn) else {
+                lane.state = State::Finished;
+                continue;
+            };
+            let turn = Turn {
+                number: lane.number,
+                is_exhaustive: lane.strategy.is_exhaustive().is_some(),
+                lane: at,
+                began: now,
+                due: moment + LAG * rota::cost(lane.strategy.pace()),
+            };
+            lane.began.push(now);
+            lane.taken = lane.taken.saturating_add(1);
+            lane.seek(lane.turn + 1, |turn| self.rota.number(at, turn), self.shard);
+            self.running += 1;
+            if learns {
+                self.observations.insert((turn.due, turn.number), None);
+            }
+            return Next::Take(turn, recipe);
+        }
+    }
+
+    fn choose(&self, now: Duration) -> Option<usize> {
+        let awaited = self.observations.iter().find(|(_, it)| it.is_none()).map(|(key, _)| key.0);
+        let is_ready = |&(at, lane): &(usize, &Lane)| {
+            let lacks_news = awaited.is_some_and(|due| due <= self.rota.moment(at, lane.turn));
+            let is_wanted = self.end.is_none_or(|(number, since)| {
+                let is_quick = now + lane.spent / lane.taken.max(1) < since + CATCH_UP;
+                lane.number < number && (!self.goes_by_clock || lane.taken > 0 && is_quick)
+            });
+            lane.state == State::Live && is_wanted && !(lacks_news && lane.strategy.learns())
+        };
+        let ready = self.lanes.iter().enumerate().filter(is_ready);
+        let chosen = match self.goes_by_clock && self.end.is_none() {
+            true => ready.min_by_key(|(_, it)| it.spent(now) / it.strategy.pace().share as u32),
+            false => ready.min_by_key(|(_, it)| it.number),
+        };
+        chosen.map(|(at, _)| at)
+    }
+
+    /// Passes on the observations that are due by `moment`, as far as they have come in.
+    fn deliver(&mut self, moment: u64) {
+        while let Some(first) = self.observations.first_entry()
+            && first.key().0 <= moment
+            && first.get().is_some()
+        {
+            let Some(Some((candidate, seen))) = first.remove() else { continue };
+            for lane in self.lanes.iter_mut().filter(|lane| lane.strategy.learns()) {
+                lane.strategy.observe(&candidate, &seen);
+            }
+        }
+    }
+
+    pub fn finish(&mut self, turn: Turn, now: Duration, got: Yield, observed: Option<Observed>) {
+        self.running -= 1;
+        self.runs += u64::from(got == Yield::Judged);
+        if let Some(place) = self.observations.get_mut(&(turn.due, turn.number)) {
+            *place = Some(observed);
+        }
+        let is_last = self.lanes.iter().filter(|lane| lane.state == State::Live).count() == 1;
+        let lane = &mut self.lanes[turn.lane];
+        lane.spent += now.saturating_sub(turn.began);
+        let place = lane.began.iter().position(|&began| began == turn.began);
+        lane.began.swap_remove(place.expect("the turn was under way"));
+        match got {
+            Yield::Judged => {
+                (lane.fruitful, lane.waste, lane.last_fruit) = (lane.fruitful + 1, 0, now)
+            }
+            // A listing gets past any stretch of repeats, and of invalid inputs if time bounds it.
+            Yield::Repeat if turn.is_exhaustive => {}
+            Yield::Nothing if turn.is_exhaustive && self.budget.time.is_some() => {}
+            Yield::Repeat => lane.waste += 10,
+            Yield::Nothing => lane.waste += 1,
+        }
+        // A generator that is seeded by the second repeats itself for that long.
+        let may_end = (self.budget.ends_when_dry || self.budget.time.is_none())
+            && now >= lane.last_fruit + Duration::from_secs(1);
+        let is_dry = lane.waste >= 10 * (DRY_REPEATS + 10 * lane.fruitful);
+        if is_dry && lane.state == State::Live && (may_end || !is_last) {
+            lane.state = State::Dry;
+        }
+    }
+
+    /// Ends the search at input `number`, unless an earlier one has.
+    pub fn end_at(&mut self, number: u64, now: Duration) {
+        let (earliest, since) = self.end.unwrap_or((number, now));
+        self.end = Some((earliest.min(number), since));
+    }
+
+    /// Whether a turn that is under way may still change the result, and is worth waiting for.
+    pub fn wants(&self, number: u64, now: Duration) -> bool {
+        self.end.is_none_or(|(earliest, since)| {
+            number < earliest && (!self.goes_by_clock || now < since + CATCH_UP * 4)
+        })
+    }
+
+    /// Whether some strategy has proposed every valid input of this shard's.
+    fn has_listed_all(&self) -> bool {
+        let is_done = |it: &Lane| it.state == State::Finished;
+        self.lanes.iter().any(|it| is_done(it) && it.strategy.is_exhaustive() == Some(true))
+    }
+
+    /// The same at the end of a search, which may have stopped just after the last input.
+    pub fn conclude_listing(&mut self) -> bool {
+        for lane in self.lanes.iter_mut().filter(|it| it.state == State::Live) {
+            if lane.strategy.is_exhaustive() == Some(true)
+                && lane.strategy.propose(lane.turn).is_none()
+            {
+                lane.state = State::Finished;
+            }
+        }
+        self.has_listed_all()
+    }
+
+    /// Whether no strategy has anything left to propose.
+    pub fn is_dry(&self) -> bool {
+        self.has_listed_all() || self.lanes.iter().all(|lane| lane.state != State::Live)
+    }
+}
+
+impl Lane {
+    fn new(strategy: Box<dyn Strategy>) -> Self {
+        let (turn, number, taken, spent, began, fruitful, waste, last_fruit) = Default::default();
+        let state = State::Live;
+        Self { strategy, state, turn, number, taken, spent, began, fruitful, waste, last_fruit }
+    }
+
+    /// Moves on to the shard's first turn at or after `from`. If the strategy's numbers fall in
+    /// step with the shards, there may be none.
+    fn seek(&mut self, from: u64, number_of: impl Fn(u64) -> u64, shard: Shard) {
+        let turns = (from..).take(64 * usize::from(shard.count()));
+        match turns.map(|turn| (turn, number_of(turn))).find(|&(_, number)| shard.owns(number)) {
+            Some(own) => (self.turn, self.number) = own,
+            None => self.state = State::Dry,
+        }
+    }
+
+    /// The time that it has had, with that of the turns under way.
+    fn spent(&self, now: Duration) -> Duration {
+        self.spent + self.began.iter().map(|&began| now.saturating_sub(began)).sum::<Duration>()
+    }
+
+    fn is_slow(&self, now: Duration, grace: Duration) -> bool {
+        let expected = SLOW_TOKEN * rota::cost(self.strategy.pace()) as u32;
+        self.spent(now) > grace + expected.saturating_mul(self.taken)
+    }
+}

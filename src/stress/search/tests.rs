@@ -1,0 +1,253 @@
+//! The search on made-up programs, whose runs only move a made-up clock.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::*;
+use crate::judge::Evidence;
+use crate::problem::{SpecFile, Verdict};
+use crate::run::End;
+use crate::stress::Margin;
+use crate::stress::candidate::tokens;
+use crate::stress::strategy::{self, Pace, Strategy};
+
+/// A function of an input's numbers.
+type Of<T> = fn(&[i64]) -> T;
+
+/// The programs, with their costs in microseconds.
+#[derive(Clone, Copy)]
+struct Fake {
+    solution_cost: Of<u64>,
+    reference_cost: Of<u64>,
+    verdict: Of<Verdict>,
+}
+
+const QUICK: Fake = Fake {
+    solution_cost: |it| 50 + it.len() as u64 / 10,
+    reference_cost: |it| 50 + it.len() as u64 / 10,
+    verdict: |_| Verdict::AC,
+};
+const ARRAY: &str = "n: 1..20000\na[n]: 0..1e9";
+
+/// One input that was run.
+struct Run {
+    at: Duration,
+    numbers: Vec<i64>,
+    is_answered: bool,
+}
+
+struct FakeExecutor<'a> {
+    fake: Fake,
+    micros: &'a AtomicU64,
+    log: &'a Mutex<Vec<Run>>,
+}
+
+fn numbers(text: &[u8]) -> Vec<i64> {
+    tokens(text).map(|it| str::from_utf8(it).unwrap().parse().unwrap()).collect()
+}
+
+impl Executor for FakeExecutor<'_> {
+    fn execute(&mut self, trial: Trial, _: Cancel) -> Result<Observation> {
+        let numbers = numbers(trial.input);
+        let [solution_time, needed] = [self.fake.solution_cost, self.fake.reference_cost]
+            .map(|cost| Duration::from_micros(cost(&numbers)));
+        let allowed = trial.limits.patience.map(|it| it + solution_time * 3);
+        let reference_time = needed.min(allowed.unwrap_or_default());
+        let answer = allowed.map(|allowed| match needed <= allowed {
+            true => Ok(Vec::new()),
+            false => Err(ReferenceFailure::Ended { end: End::CpuLimit, stderr: Vec::new() }),
+        });
+        let is_answered = matches!(answer, Some(Ok(_)));
+        let finding = match (self.fake.verdict)(&numbers) {
+            Verdict::AC => Finding::Passed,
+            Verdict::WA if !is_answered => Finding::Passed,
+            verdict => Finding::Failed(failure(verdict, trial.input, is_answered).into()),
+        };
+        let micros = (solution_time + reference_time).as_micros() as u64;
+        let at = Duration::from_micros(self.micros.fetch_add(micros, Relaxed));
+        self.log.lock().unwrap().push(Run { at, numbers, is_answered });
+        Ok(Observation { finding, answer, solution_time, solution_memory_kib: 0, reference_time })
+    }
+}
+
+fn failure(verdict: Verdict, input: &[u8], is_answered: bool) -> Failure {
+    let (answer, output, stderr, mismatch, suggestion, transcript) = Default::default();
+    let input = input.to_vec();
+    Failure {
+        verdict,
+        end: End::Exited(0),
+        message: String::new(),
+        evidence: Evidence { input, answer, output, stderr, mismatch, suggestion, transcript },
+        failed: 1,
+        tries: 1,
+        margin: Margin::Unmeasured,
+        solution_time: Duration::ZERO,
+        reference_time: Duration::ZERO,
+        is_answered,
+        is_heavy_for_both: verdict == Verdict::TLE && !is_answered,
+    }
+}
+
+fn search_with(
+    source: &str,
+    fake: Fake,
+    (seconds, jobs): (u64, usize),
+    more: Strategies,
+) -> (Searched, Vec<Run>) {
+    let file = SpecFile { path: "".into(), spec: Spec::parse(source).unwrap(), is_narrowed: false };
+    let search = Search {
+        spec: Some(&file.spec),
+        shard: Shard::WHOLE,
+        budget: Budget {
+            runs: Some(3000),
+            time: Some(Duration::from_secs(seconds)),
+            ends_when_dry: true,
+        },
+        limits: Limits::new(Duration::from_secs(2), 1 << 28),
+        patience: Some(Duration::from_secs(20)),
+        goal: &|_| true,
+        forgives_reference: false,
+        jobs,
+        cancel: Cancel::NEVER,
+        tell: &|_| (),
+    };
+    let (micros, log) = (&AtomicU64::new(0), Mutex::default());
+    let mut strategies = strategy::of_spec(&file, 1, true, true);
+    strategies.extend(more);
+    let clock = || Duration::from_micros(micros.load(Relaxed));
+    let searched = search.run(strategies, || FakeExecutor { fake, micros, log: &log }, &clock);
+    (searched, log.into_inner().unwrap())
+}
+
+fn search(source: &str, fake: Fake, seconds: u64) -> (Searched, Vec<Run>) {
+    search_with(source, fake, (seconds, 1), Vec::new())
+}
+
+fn find(searched: Searched) -> (u64, Vec<i64>) {
+    let Some(Stop::Failed(find)) = searched.stop else { panic!("nothing was found") };
+    (find.number, numbers(find.candidate.text()))
+}
+
+fn verdict_if(verdict: Verdict, condition: bool) -> Verdict {
+    if condition { verdict } else { Verdict::AC }
+}
+
+#[test]
+fn slow_programs_meet_the_smallest_a_medium_and_the_full_size_at_once() {
+    let (_, runs) = search(ARRAY, Fake { solution_cost: |_| 500_000, ..QUICK }, 4);
+    assert_eq!(runs[0].numbers, [1, 0]);
+    let is_extreme = |run: &Run| run.numbers[1..].iter().all(|&it| it == 1_000_000_000);
+    assert!(runs.iter().any(|run| run.numbers[0] == 3000 && is_extreme(run)));
+    assert!(runs.iter().any(|run| run.numbers[0] == 20_000));
+}
+
+#[test]
+fn a_quadratic_solution_leaves_time_for_many_small_inputs() {
+    let quadratic = Fake { solution_cost: |it| 5000 + (it[0] * it[0]) as u64 / 400, ..QUICK };
+    let (_, runs) = search(ARRAY, quadratic, 10);
+    assert!(runs.iter().filter(|run| run.numbers[0] <= 10).count() >= 900);
+    assert!(runs.iter().any(|run| run.numbers[0] == 20_000 && run.at < Duration::from_secs(2)));
+}
+
+#[test]
+fn the_search_bisects_to_a_brute_forces_wall_and_runs_the_solution_beyond_it() {
+    // The reference's patience runs out at a length of 19.
+    let (searched, runs) =
+        search(ARRAY, Fake { reference_cost: |it| 1 << it[0].min(40), ..QUICK }, 30);
+    let longest = searched.tally.reached.unwrap().length;
+    assert!((17..=18).contains(&longest), "{longest}");
+    assert!(runs.iter().any(|run| run.numbers[0] == 20_000 && !run.is_answered));
+    assert_eq!(searched.tally.is_complete, Some(false));
+}
+
+#[test]
+fn a_slow_input_does_not_hold_back_longer_ones_that_are_light_in_another_field() {
+    let fake = Fake {
+        reference_cost: |it| (it[0] * it[1..].iter().skip(1).step_by(2).sum::<i64>()) as u64,
+        verdict: |it| verdict_if(Verdict::WA, it[0] > 90 && it[1] > 900_000_000),
+        ..QUICK
+    };
+    let (searched, _) = search("n: 1..100\nrepeat n { cost: 0..1e9, weight: 1..1e5 }", fake, 20);
+    assert!(find(searched).1[0] > 90);
+}
+
+#[test]
+fn a_crash_beyond_the_wall_is_found_but_a_time_out_there_yields_to_a_wrong_answer() {
+    let brute = Fake { reference_cost: |it| (it[0] * it[0]) as u64, ..QUICK };
+    let crashes = Fake { verdict: |it| verdict_if(Verdict::RE, it[0] == 20_000), ..brute };
+    assert_eq!(find(search(ARRAY, crashes, 20).0).1[0], 20_000);
+
+    let slow = Fake { verdict: |it| verdict_if(Verdict::TLE, it[0] == 20_000), ..brute };
+    let (searched, _) = search(ARRAY, slow, 20);
+    assert!(searched.stop.is_none() && searched.reserve.is_some());
+}
+
+#[test]
+fn a_small_space_is_finished() {
+    let (searched, _) = search("n: 1..3\na[n]: 0..1", QUICK, 10);
+    assert_eq!((searched.tally.runs, searched.tally.is_complete), (14, Some(true)));
+}
+
+#[test]
+fn small_integers_are_swept() {
+    let fake = Fake { verdict: |it| verdict_if(Verdict::WA, it[0] == 343), ..QUICK };
+    assert_eq!(find(search("n: 1..1e18", fake, 10).0).1, [343]);
+}
+
+#[test]
+fn slow_packs_still_hold_every_short_length() {
+    let has_eight = |mut it: &[i64]| {
+        it = &it[1..];
+        while it.first().is_some_and(|&n| n < 8) {
+            it = &it[1 + it[0] as usize..];
+        }
+        !it.is_empty()
+    };
+    let slow = Fake { solution_cost: |it| 20_000 + 20 * it.len() as u64, ..QUICK };
+    let (_, runs) = search("cases t: 1..1e4 { n: 1..8; a[n]: -1e9..1e9 }", slow, 2);
+    assert!(runs.iter().any(|run| run.numbers[0] > 100 && has_eight(&run.numbers)));
+}
+
+/// Proposes nothing, and notes how much it had heard by each turn.
+#[derive(Default)]
+struct Listener {
+    heard: Vec<Vec<u8>>,
+    history: Arc<Mutex<Vec<Vec<Vec<u8>>>>>,
+}
+
+impl Strategy for Listener {
+    fn pace(&self) -> Pace {
+        Pace { share: 5, volume: 0, delay: 0 }
+    }
+
+    fn propose(&mut self, turn: u64) -> Option<Recipe> {
+        self.history.lock().unwrap().push(std::mem::take(&mut self.heard));
+        (turn < 20).then(|| Box::new(|_, _: Cancel| Ok(None)) as Recipe)
+    }
+
+    fn learns(&self) -> bool {
+        true
+    }
+
+    fn observe(&mut self, candidate: &Candidate, _: &Observation) {
+        self.heard.push(candidate.text().to_vec());
+    }
+}
+
+#[test]
+fn the_failure_and_what_a_strategy_hears_do_not_depend_on_the_threads() {
+    let fake = Fake { verdict: |it| verdict_if(Verdict::WA, it[0] == 20_000), ..QUICK };
+    let [alone, together] = [1, 5].map(|jobs| {
+        let listener = Listener::default();
+        let history = listener.history.clone();
+        let (searched, _) = search_with(
+            ARRAY,
+            Fake { solution_cost: |_| 0, reference_cost: |_| 0, ..fake },
+            (10, jobs),
+            vec![Box::new(listener)],
+        );
+        (find(searched), history.lock().unwrap().clone())
+    });
+    assert!(alone.1.concat().len() > 100);
+    assert!(alone == together);
+}

@@ -1,0 +1,91 @@
+//! Inputs with several fields at their ends at once: the largest n, a path, the largest weights.
+
+use refute_generators::search::Aim;
+use refute_generators::{Extent, Generator};
+
+use super::sizes::{Sizes, aim};
+use super::{Pace, Recipe, Strategy};
+use crate::stress::candidate::{Candidate, Provenance};
+
+/// Lengths at which sums overflow, and which a brute force may still manage.
+const MEDIUM: [u64; 3] = [3000, 30, 300];
+/// For each round through the corners, how far values stay from their ends, as a part of their
+/// range. Equal values hide some mistakes, so the exact ends take turns with values near them.
+const LEEWAYS: [f64; 4] = [0.0, 0.5, 0.001, 0.1];
+const ROUNDS: u64 = 16;
+/// A larger input would take gigabytes of memory with its structure.
+const LARGEST_VOLUME: u64 = 12_000_000;
+
+pub struct Corners {
+    sizes: Sizes,
+    corners: Vec<Vec<String>>,
+    /// None for the full size.
+    lengths: Option<Vec<u64>>,
+    first_round: u64,
+    pace: Pace,
+}
+
+impl Corners {
+    pub fn at_full_size(sizes: &Sizes, share: u64, delay: u64) -> Self {
+        let mut corners = sizes.file.spec.corners();
+        if !sizes.packs() {
+            corners.retain(|corner| !sizes.file.spec.wants_most_cases(corner));
+        }
+        let pace = Pace { share, volume: sizes.volume(sizes.reach.length), delay };
+        Self { sizes: sizes.clone(), corners, lengths: None, first_round: 0, pace }
+    }
+
+    pub fn at_medium_size(sizes: &Sizes, share: u64, delay: u64) -> Self {
+        let mut corners = sizes.file.spec.corners();
+        corners.retain(|corner| !sizes.file.spec.wants_most_cases(corner));
+        // The first corner leaves values to chance, and extreme values matter most at this size.
+        let first = corners.len().min(1);
+        corners.rotate_left(first);
+        let mut lengths = Vec::from_iter(MEDIUM.into_iter().filter(|&it| it < sizes.reach.length));
+        // If the full size is no larger, its exact corners are tried anyway.
+        let first_round = lengths.is_empty().into();
+        lengths.resize(lengths.len().max(1), sizes.reach.length);
+        let pace = Pace { share, volume: sizes.volume(lengths[0]), delay };
+        Self { sizes: sizes.clone(), corners, lengths: Some(lengths), first_round, pace }
+    }
+}
+
+impl Strategy for Corners {
+    fn pace(&self) -> Pace {
+        self.pace
+    }
+
+    fn propose(&mut self, turn: u64) -> Option<Recipe> {
+        let count = self.corners.len() as u64;
+        let pass = turn.checked_div(count).filter(|&pass| pass < ROUNDS)?;
+        let corner = self.corners[(turn % count) as usize].clone();
+        // Every corner is tried at every length before the leeway changes.
+        let (length, round) = match &self.lengths {
+            Some(all) => (all[(turn % count + pass) as usize % all.len()], pass / all.len() as u64),
+            None => (self.sizes.reach.length, pass),
+        };
+        let leeway = match self.sizes.file.spec.is_steered() {
+            true => 0.0,
+            false => LEEWAYS[(self.first_round + round) as usize % LEEWAYS.len()],
+        };
+        let provenance = match self.lengths.is_none() && leeway == 0.0 {
+            true => Provenance::Shape(corner.join(" ")),
+            false => Provenance::Fresh,
+        };
+        let scale = Extent { length, value: u128::MAX, cases: self.sizes.cases(length) };
+        let (sizes, aim) = (self.sizes.clone(), Aim { leeway, ..aim(scale, self.pace.volume) });
+        Some(Box::new(move |_, _| {
+            // The spec's conditions may rule a corner out.
+            let spec = sizes.spec_up_to(length).narrow(&corner).ok();
+            let generator = spec.map(|it| Generator::new(&it));
+            let generator = generator.filter(|it| it.least_volume() <= LARGEST_VOLUME);
+            let input = generator.and_then(|it| it.draw(sizes.seed ^ length, turn, aim).ok());
+            Ok(input.map(|input| Candidate::typed(input).with(provenance)))
+        }))
+    }
+
+    fn shapes(&self) -> Vec<String> {
+        let full_size = self.corners.iter().filter(|_| self.lengths.is_none());
+        full_size.map(|corner| corner.join(" ")).collect()
+    }
+}

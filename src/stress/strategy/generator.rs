@@ -1,0 +1,124 @@
+//! The inputs that the user's generator prints, one for each seed.
+
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Result, anyhow, bail, ensure};
+use refute_generators::Strictness;
+
+use super::{Pace, Recipe, Strategy};
+use crate::cancel::Cancel;
+use crate::files;
+use crate::problem::SpecFile;
+use crate::program::Program;
+use crate::run::{End, Input, Limits, Request, Runner, Start};
+use crate::stress::candidate::Candidate;
+
+/// Keeps the generator's seeds of one search apart from those of the next.
+const SEED_STRIDE: u64 = 1_000_003;
+/// A generator that is seeded from an address prints the same after each warm start. So if its
+/// first so many inputs are equal, a cold start is tried.
+const OPENING: u64 = 8;
+
+/// A generator, and how to run it.
+#[derive(Clone)]
+pub struct GeneratorProgram {
+    pub program: Program,
+    /// What its inputs have to obey.
+    pub spec: Option<SpecFile>,
+    pub seed: u64,
+    pub start: Start,
+    pub limits: Limits,
+}
+
+/// One thread's way to run a generator.
+pub struct InputCursor {
+    generator: GeneratorProgram,
+    runner: Runner,
+    /// The first input, until another differs.
+    opening: Option<Vec<u8>>,
+    made: u64,
+}
+
+/// A cursor for each thread.
+struct Printed(Arc<[Mutex<InputCursor>]>);
+
+impl GeneratorProgram {
+    pub fn cursor(&self) -> InputCursor {
+        let runner = Runner::new(&self.program.executable, self.start);
+        InputCursor { generator: self.clone(), runner, opening: None, made: 0 }
+    }
+
+    pub fn strategy(&self, jobs: usize) -> Box<dyn Strategy> {
+        Box::new(Printed((0..jobs).map(|_| self.cursor().into()).collect()))
+    }
+
+    /// What it prints for input number `index`, unless it is cancelled.
+    fn run(&self, runner: &mut Runner, index: u64, cancel: Cancel) -> Result<Option<Candidate>> {
+        // Generators tend to read their seed into an `int`.
+        let seed = self.seed.wrapping_mul(SEED_STRIDE).wrapping_add(index) % i32::MAX as u64;
+        let outcome = runner.run(&Request {
+            args: &[seed.to_string()],
+            clock: Some(seed),
+            cancel: Some(&|| cancel.is_set()),
+            ..Request::new(Input::Bytes(&[]), self.limits)
+        })?;
+        if outcome.end == End::Cancelled || !outcome.end.is_success() && cancel.is_set() {
+            return Ok(None);
+        }
+        let who = format_args!("the generator {}, given the seed {seed},", self.program.source);
+        if !outcome.end.is_success() {
+            bail!("{who} {}\n{}", outcome.end, String::from_utf8_lossy(&outcome.stderr));
+        }
+        let text = files::without_bom(&runner.stdout()?).to_vec();
+        ensure!(!text.is_empty(), "{who} printed nothing; it must print one input");
+        let Some(file) = &self.spec else { return Ok(Some(Candidate::raw(text))) };
+        let (input, _) = file.spec.read(&text, Strictness::Lenient).map_err(|error| {
+            anyhow!("{who} printed an input that breaks {}: {error}", file.path.display())
+        })?;
+        Ok(Some(Candidate::typed(input)))
+    }
+}
+
+impl InputCursor {
+    /// Input number `index`, unless making it was cancelled.
+    pub fn make(&mut self, index: u64, cancel: Cancel) -> Result<Option<Candidate>> {
+        let made = self.generator.run(&mut self.runner, index, cancel);
+        // A warm start must not get the generator blamed, nor keep it from varying.
+        let is_doubtful = match &made {
+            Ok(input) => input.as_ref().is_some_and(|input| self.is_stuck_at(input.text())),
+            Err(_) => true,
+        };
+        if !is_doubtful || !self.runner.is_warm() {
+            return made;
+        }
+        let mut cold = Runner::new(&self.generator.program.executable, Start::Cold);
+        let again = self.generator.run(&mut cold, index, cancel)?;
+        if !matches!((&made, &again), (Ok(Some(warm)), Some(cold)) if warm.text() == cold.text()) {
+            self.runner = cold;
+        }
+        Ok(again)
+    }
+
+    /// Notes an input, and says whether it is the last of an opening in which all were the same.
+    fn is_stuck_at(&mut self, text: &[u8]) -> bool {
+        self.made += 1;
+        if self.made == 1 {
+            self.opening = Some(text.to_vec());
+        }
+        self.opening.take_if(|first| first != text);
+        self.made == OPENING && self.opening.take().is_some()
+    }
+}
+
+impl Strategy for Printed {
+    fn pace(&self) -> Pace {
+        Pace { share: 100, volume: 0, delay: 0 }
+    }
+
+    fn propose(&mut self, turn: u64) -> Option<Recipe> {
+        let cursors = self.0.clone();
+        Some(Box::new(move |thread, cancel| {
+            cursors[thread].lock().expect("no worker panicked").make(turn, cancel)
+        }))
+    }
+}

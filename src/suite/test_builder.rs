@@ -1,0 +1,64 @@
+//! Builds a problem's programs, and makes single tests with them.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result};
+
+use super::SuiteBuilder;
+use super::answer::AnswerMaker;
+use super::cache::Cached;
+use super::input::InputMaker;
+use super::jobs::Job;
+use super::rules::Rules;
+use crate::files;
+use crate::judge::Sources;
+use crate::problem::Recipe;
+
+pub struct TestBuilder<'a> {
+    inputs: InputMaker<'a>,
+    answers: AnswerMaker,
+}
+
+/// A test in the cache.
+pub struct Made {
+    pub input: Cached,
+    pub answer: Cached,
+    /// Of the input.
+    pub hash: blake3::Hash,
+    pub recipe: Recipe,
+}
+
+impl<'a> TestBuilder<'a> {
+    pub fn new(builder: &SuiteBuilder<'a>, jobs: &[Job]) -> Result<Self> {
+        let &SuiteBuilder { problem, ref options, on_slow, .. } = builder;
+        let generators = jobs.iter().filter_map(|job| match &job.entry.recipe {
+            Recipe::Program { source, .. } => Some(source),
+            _ => None,
+        });
+        let mut seen = HashSet::new();
+        let sources = Sources {
+            brute: problem.brute.clone().filter(|_| problem.reference.is_some()),
+            generators: generators.filter(|it| seen.insert(it.to_string())).cloned().collect(),
+            ..Sources::of(problem)
+        };
+        let (programs, _) = sources.build(&[], options, on_slow)?;
+        let rules = Rules::new(problem, programs.validators.clone())?;
+        Ok(Self {
+            inputs: InputMaker::new(rules, &programs)?,
+            answers: AnswerMaker::new(programs)?,
+        })
+    }
+
+    pub fn make(&self, job: &Job) -> Result<Made> {
+        let input = self.inputs.make(&job.entry)?;
+        let text = files::read(&input.path)?;
+        let answer = self.answers.make(&text, job.answer.as_deref());
+        let answer = answer.with_context(|| format!("on the input in {}", input.path.display()))?;
+        Ok(Made {
+            input,
+            answer,
+            hash: blake3::hash(&text),
+            recipe: self.inputs.recipe(&job.entry),
+        })
+    }
+}
