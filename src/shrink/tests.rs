@@ -275,3 +275,19 @@ fn a_midpoint_falls_with_an_end() {
     let result = shrink_with(&spec, b"1234567 987654321 494444444\n", 1, &fails);
     assert_eq!(result.input.text(), b"1 18001 9001\n");
 }
+
+#[test]
+fn many_queries_are_cut_as_soon_as_the_short_list_before_them() {
+    let spec =
+        Spec::parse("n: 1..5000, q: 1..5000\na[n]: 0..9\nrepeat q { x: 0..9, y: 0..9, z: 0..9 }");
+    let spec = spec.unwrap();
+    let full = spec.narrow(&["n=max".into(), "q=max".into()]).unwrap();
+    let start = Generator::new(&full).generate(1, 0, None).unwrap().text;
+    let bytes = AtomicU64::new(0);
+    let fails = |text: &[u8]| {
+        bytes.fetch_add(text.len() as u64, Relaxed);
+        true
+    };
+    assert_eq!(shrink_with(&spec, &start, 1, &fails).input.text(), b"1 1\n0\n0 0 0\n");
+    assert!(bytes.into_inner() < 4 * start.len() as u64);
+}

@@ -147,7 +147,8 @@ impl StressTest<'_> {
     }
 
     fn confirm_reserve(&self, find: Find) -> Result<Option<Find>> {
-        Ok(match Confirming::new(self, &|_| true).confirm(find.failure, self.cancel)?.finding {
+        let seen = self.examine(find.candidate.text(), self.limits_like(&find.failure))?;
+        Ok(match seen.finding {
             Finding::Failed(failure) => Some(Find { failure, ..find }),
             _ => None,
         })

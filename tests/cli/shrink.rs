@@ -68,3 +68,29 @@ fn a_test_that_is_too_large_for_the_reference_is_tried_in_pieces() {
         shrink().exits(2).complains("the reference ref.c failed").complains("show no failure");
     }
 }
+
+/// Takes a third of a second of CPU time on a long array.
+const SLOW: &str = "while (n > 200 && clock() < CLOCKS_PER_SEC / 3);";
+
+#[test]
+fn a_slow_test_gives_way_to_a_fresh_input_that_fails_in_the_same_way() {
+    if has("gcc") {
+        // No piece is wrong, and the smallest inputs crash, which is another fault.
+        let twist = format!("{SLOW} if (n == 1) abort(); s += n == 512 || (n == 3 && !a[0]);");
+        let folder = sums(&twist, "");
+        folder.write("big.in", array(512, &[]));
+        let run = folder.refute("shrink big.in sol.c ref.c --spec in.spec").exits(1);
+        run.prints("Wrong answer on a fresh input").prints("no part of big.in");
+        assert_eq!(folder.read(".refute/sol/1.in"), "3\n0 0 0\n");
+    }
+}
+
+#[test]
+fn a_time_out_does_not_hide_a_wrong_answer() {
+    if has("gcc") {
+        let folder = sums(&format!("{SLOW} {SLIPS_ON_77}"), "");
+        folder.write("big.in", array(512, &[3]));
+        let run = folder.refute("shrink big.in sol.c ref.c --spec in.spec --time-limit 0.2");
+        run.exits(1).prints("Wrong answer").prints(" 0 77\n").prints("runs out of time");
+    }
+}

@@ -168,6 +168,34 @@ fn the_search_backs_off_from_what_the_reference_cannot_handle() {
 }
 
 #[test]
+fn a_small_space_is_finished() {
+    if has("gcc") {
+        let search = "stress sol.c ref.c --spec in.spec --with n=1..3 --with a=0..1 --time 600";
+        sums("", "").refute(search).exits(0).prints("All 14 inputs agree");
+        let folder = sums("if (n == 3) s -= a[2];", "");
+        assert_eq!(
+            found(&folder, &folder.refute(&format!("{search} --json")).exits(1)),
+            "3\n0 0 1\n"
+        );
+    }
+}
+
+#[test]
+fn a_crash_beyond_the_references_reach_is_found_and_replayed() {
+    if has("gcc") {
+        let folder = sums("if (n == 1000) return 1;", "if (n > 20) abort();");
+        for flags in ["--runs 5000", "--replay"] {
+            let run = folder
+                .refute(&format!("stress sol.c ref.c --spec in.spec --seed 1 {flags}"))
+                .exits(1);
+            run.prints("Runtime error").prints("ref.c cannot answer an input of this size");
+        }
+        assert!(folder.read(".refute/sol/1.in").starts_with("1000\n"));
+        assert!(!folder.path(".refute/sol/1.ans").exists());
+    }
+}
+
+#[test]
 fn a_mismatch_that_will_not_shrink_casts_doubt_on_the_reference() {
     if has("gcc") {
         let run =

@@ -10,8 +10,13 @@ fn a_clean_search_says_what_it_did_not_check() {
     if has("gcc") {
         let folder = sums("s = -1;", "");
         let run = folder.refute(&format!("{SEARCH} --runs 40")).exits(0);
-        run.prints("answers were not checked").prints("Tried at full size:\n  n=max\n");
-        folder.refute(&format!("{SEARCH} --runs 5")).exits(0).prints("Not tried:\n  n=max\n");
+        run.prints("answers were not checked").prints("ran at full size in");
+        folder
+            .refute(&format!("{SEARCH} --runs 5"))
+            .exits(0)
+            .prints("Not tried: n above ")
+            .prints("`n=max`")
+            .prints("--time 60");
     }
 }
 

@@ -25,10 +25,21 @@ fn a_helper_that_fails_only_when_warm_is_started_cold() {
 
 #[test]
 fn repeats_are_not_counted_and_end_only_a_search_without_a_set_time() {
-    let folder = Folder::with(&[("in.spec", "n: 1..5")]);
-    let stress = |flags| folder.refute(&format!("stress cat cat --spec in.spec {flags}")).exits(0);
+    let folder = Folder::with(&[("gen.sh", "echo $(($1 % 5))")]);
+    let stress =
+        |flags| folder.refute(&format!("stress cat cat --gen 'sh gen.sh' {flags}")).exits(0);
     stress("--runs 100").prints("on 5 inputs").prints("only repeats came");
     let json = stress("--time 1.5 --json").json();
     assert_eq!(json["runs"], 5);
     assert!(json["repeats"].as_u64() > Some(0) && json["seconds"].as_f64() >= Some(1.5), "{json}");
+}
+
+#[test]
+fn cold_turns_off_packed_cases() {
+    let folder = Folder::with(&[("in.spec", "cases t: 1..100 { x: 1..1e9 }")]);
+    let stress =
+        |flags| folder.refute(&format!("stress cat cat --spec in.spec --runs 60 {flags}")).exits(0);
+    assert!(stress("--json").json()["cases"].as_u64() > Some(600));
+    assert_eq!(stress("--cold --json").json()["cases"], 60);
+    stress("--cold").prints("several cases in one input");
 }

@@ -2,7 +2,8 @@
 
 use crate::extremes::{is_value, without_repeats};
 use crate::generate::Generator;
-use crate::language::spec::{Field, Role, Spec};
+use crate::language::expr::Expr;
+use crate::language::spec::{Field, Graph, Purpose, Role, Runs, Spec};
 use crate::narrow::shapes_of;
 
 /// With more fields than this, only the first get corners of their own.
@@ -26,13 +27,27 @@ impl Spec {
         };
         let (one_long, one_high) = (one_at_top(&long, &short), one_at_top(&high, &low));
 
-        let mut corners = vec![long.clone(), [&long[..], &deep, &high].concat()];
+        // A connected graph is a path only with its fewest edges.
+        let sparse = self.for_each_field(&|field| {
+            let end = if self.counts_connected_edges(field) { "min" } else { "max" };
+            (field.wish.end.is_none() && is_plain_size(field)).then(|| end.into())
+        });
+        let mut corners = vec![[&sparse[..], &deep, &high].concat(), long.clone()];
         corners.extend(one_long.iter().map(|sizes| [&sizes[..], &deep, &high].concat()));
         corners.extend(one_high.iter().map(|values| [&long[..], values].concat()));
         corners.extend(self.extremes_of(is_size));
         corners.extend(one_long.iter().map(|sizes| [&sizes[..], &low].concat()));
         corners.extend(one_high.iter().map(|values| [&short[..], values].concat()));
         without_repeats(corners.into_iter().filter(|it| !it.is_empty() && self.narrow(it).is_ok()))
+    }
+
+    fn counts_connected_edges(&self, field: &Field) -> bool {
+        self.blocks.iter().any(|block| match (&block.purpose, &block.runs) {
+            (Purpose::Edges(Graph { flags, .. }), Runs::Times(Expr::Field(count))) => {
+                flags.connected && !flags.tree && self.fields[*count].name == field.name
+            }
+            _ => false,
+        })
     }
 
     /// Whether a corner asks for as many cases as there can be.

@@ -7,6 +7,7 @@ mod parsing;
 mod properties;
 mod random_spec;
 mod reading;
+mod searching;
 mod standalone;
 
 use refute_generators::{Extent, Generator, Spec, Strictness};

@@ -11,15 +11,19 @@ const MOST_NAMED: usize = 3;
 
 pub fn covered(tally: &Tally, context: &Context) -> Option<String> {
     let reached = tally.reached.map(|size| format!("The search reached {}.", extent(size)));
-    let usage = peaks(tally, context).map(|Peaks { slowest: (time, shape), memory_kib, shapes_tried, .. }| {
-        let shape = shape.as_ref().map(|shape| format!(" ({})", escape(shape))).unwrap_or_default();
-        let (time, memory) = (seconds(Duration::from_millis(10).max(*time)), memory_kib.div_ceil(1024));
-        let shapes = match shapes_tried.len() as u64 {
-            0 => String::new(),
-            shapes => format!("ran at full size in {}, and ", count(shapes, "shape")),
-        };
-        format!("The solution {shapes}used at most {time}{shape} and {memory} MiB.")
-    });
+    let usage = peaks(tally, context).map(
+        |Peaks { slowest: (time, shape), memory_kib, shapes_tried, .. }| {
+            let shape =
+                shape.as_ref().map(|shape| format!(" ({})", escape(shape))).unwrap_or_default();
+            let (time, memory) =
+                (seconds(Duration::from_millis(10).max(*time)), memory_kib.div_ceil(1024));
+            let shapes = match shapes_tried.len() as u64 {
+                0 => String::new(),
+                shapes => format!("ran at full size in {}, and ", count(shapes, "shape")),
+            };
+            format!("The solution {shapes}used at most {time}{shape} and {memory} MiB.")
+        },
+    );
     line([reached, usage])
 }
 
@@ -47,14 +51,18 @@ pub fn not_covered(tally: &Tally, context: &Context) -> Option<String> {
     }
     if let Some(next) = context.next.as_ref().filter(|_| context.notes.covered.is_some()) {
         untried.extend(next.is_packing_off.then(|| "several cases in one input".into()));
-        untried.extend(next.generator.iter().map(|it| format!("inputs unlike those of {}", escape(it))));
+        untried.extend(
+            next.generator.iter().map(|it| format!("inputs unlike those of {}", escape(it))),
+        );
     }
     let is_dry = tally.ran_dry && tally.is_complete.is_none() && tally.unanswered == 0;
     line([
         unchecked,
         (!untried.is_empty()).then(|| format!("Not tried: {}.", untried.join("; "))),
-        (tally.is_complete == Some(false)).then(|| "That is not every input, only the smallest ones.".into()),
-        (tally.invalid > 0).then(|| format!("The validator rejected {}.", count(tally.invalid, "other input"))),
+        (tally.is_complete == Some(false))
+            .then(|| "That is not every input, only the smallest ones.".into()),
+        (tally.invalid > 0)
+            .then(|| format!("The validator rejected {}.", count(tally.invalid, "other input"))),
         is_dry.then(|| "The search ended early, since only repeats came any more.".into()),
     ])
 }
@@ -95,10 +103,16 @@ fn peaks<'a>(tally: &'a Tally, context: &'a Context) -> Option<&'a Peaks> {
 /// and the spec's conditions may keep a field a little below it, so a small gap is left out.
 fn beyond(context: &Context, reach: fn(&FieldReach) -> u128) -> Vec<String> {
     let fields = context.notes.covered.iter().flat_map(|it| &it.fields);
-    let mut short = Vec::from_iter(fields.filter(|it| reach(it) < it.gauge.limit - it.gauge.limit / 10));
+    let mut short =
+        Vec::from_iter(fields.filter(|it| reach(it) < it.gauge.limit - it.gauge.limit / 10));
     short.sort_by_key(|it| !it.gauge.is_length);
     let describe = |it: &FieldReach| {
-        format!("{} above {} (of {})", escape(&it.gauge.name), number(reach(it)), number(it.gauge.limit))
+        format!(
+            "{} above {} (of {})",
+            escape(&it.gauge.name),
+            number(reach(it)),
+            number(it.gauge.limit)
+        )
     };
     short.into_iter().map(describe).collect()
 }

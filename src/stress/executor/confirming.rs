@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{Executor, Finding, Observation, Processes, Trial};
+use super::{Executor, Finding, Observation, Processes, Trial, TrialLimits};
 use crate::cancel::Cancel;
 use crate::judge::ReferenceFailure;
+use crate::problem::Verdict;
 use crate::run::Start;
 use crate::stress::{Failure, StressTest};
 
@@ -36,6 +37,12 @@ impl Executor for Confirming<'_> {
         }
         let (seen, was_repeated) = match seen? {
             Observation { finding: Finding::Failed(it), answer, .. } if (self.is_worth_it)(&it) => {
+                // A time-out under a cut limit is no failure yet.
+                let solution = self.test.full_limits().solution;
+                if it.verdict == Verdict::TLE && trial.limits.solution.cpu < solution.cpu {
+                    let limits = TrialLimits { solution, ..trial.limits };
+                    return self.execute(Trial { limits, ..cold }, cancel);
+                }
                 let again = self.confirm(it, cancel)?;
                 // A reference that gave no answer is not asked again.
                 (Observation { answer: again.answer.or(answer), ..again }, true)
@@ -68,7 +75,7 @@ impl<'a> Confirming<'a> {
     }
 
     /// Runs a failing input cold until it is clear how often it fails. If it never does, it has passed.
-    pub fn confirm(&mut self, mut failure: Box<Failure>, cancel: Cancel) -> Result<Observation> {
+    fn confirm(&mut self, mut failure: Box<Failure>, cancel: Cancel) -> Result<Observation> {
         let started = Instant::now();
         let (input, first_answer) =
             (failure.evidence.input.clone(), failure.answer().map(<[u8]>::to_vec));

@@ -10,7 +10,9 @@ use std::time::Duration;
 
 use refute_generators::search::{Gauge, Size};
 
+use super::Budget;
 use crate::judge::ReferenceFailure;
+use crate::problem::DEFAULT_TIME_LIMIT;
 use crate::stress::candidate::Candidate;
 
 /// How long the reference is waited for at least, on an input that may be too large.
@@ -67,6 +69,13 @@ impl Backoff {
                 && suspects.all(|((failed, answered), load)| *load > failed.midpoint(*answered))
         };
         (!self.walls.iter().any(is_behind)).then(|| LEAST_PATIENCE.max(self.overhead * 3))
+    }
+
+    /// How long to wait for the solution, if its limit is longer. Under a generous limit, one heavy
+    /// input could take the whole search. Whatever is cut short is tried again under the full limit.
+    pub fn solution_patience(&self, budget: Budget) -> Duration {
+        let share = budget.time.map_or(Duration::MAX, |time| time / 15);
+        share.max(DEFAULT_TIME_LIMIT).max(self.overhead * 8)
     }
 
     pub fn note_answer(&mut self, candidate: &Candidate, loads: &Loads, time: Duration) {

@@ -108,6 +108,8 @@ struct State {
     reserve: Option<Find>,
     next_progress: Duration,
     waiting: usize,
+    /// The time that cold runs have taken, on all threads.
+    cold_time: Duration,
 }
 
 /// An input, with what is known of it before it runs.
@@ -136,6 +138,7 @@ impl Search<'_> {
             reserve: None,
             next_progress: Duration::ZERO,
             waiting: 0,
+            cold_time: Duration::ZERO,
         };
         let (tried, state) = ((!is_one_list).then(Tried::default), state.into());
         let running =
@@ -212,33 +215,55 @@ impl Running<'_> {
         let cancel = search.cancel.or(&is_unwanted);
         let Some(candidate) = recipe(thread, cancel)? else { return Ok(None) };
         let input = self.measure(number, candidate);
-        // A cold start may show what the warm ones hid, so its turn is taken even by a repeat.
-        if input.novelty == Novelty::Repeat && !runs_cold(number) {
+        let Some((start, limits)) = self.terms(number, &input) else {
             return Ok(Some((input, Observation::default())));
-        }
-
-        let state = self.state();
-        let is_unproven = search.patience.is_some() && !state.backoff.has_answered();
-        let patience =
-            search.patience.and_then(|long| match is_unproven || input.candidate.is_tiny() {
-                true => Some(long),
-                false if self.tried.is_none() => {
-                    state.backoff.patience(&input.loads).and(Some(long))
-                }
-                false => state.backoff.patience(&input.loads),
-            });
-        // Alone, the solution can only crash or break a limit, and one heavy input is enough.
-        let is_pointless = state.reserve.is_some() || !state.may_blame_alone(&input.candidate);
-        drop(state);
-        if search.patience.is_some() && patience.is_none() && is_pointless {
-            return Ok(Some((input, Observation::default())));
-        }
-        let start = if is_unproven || runs_cold(number) { Start::Cold } else { Start::Warm };
-        let limits = TrialLimits { solution: search.limits, patience };
+        };
+        let began = (self.clock)();
         let seen =
             executor.execute(Trial { input: input.candidate.text(), start, limits }, cancel)?;
+        if start == Start::Cold {
+            self.state().cold_time += (self.clock)() - began;
+        }
         let is_cancelled = matches!(seen.finding, Finding::Untried) && cancel.is_set();
         Ok((!is_cancelled).then_some((input, seen)))
+    }
+
+    /// How to run an input, if at all.
+    fn terms(&self, number: u64, input: &Measured) -> Option<(Start, TrialLimits)> {
+        let (search, state) = (self.search, self.state());
+        // A cold start may show what the warm ones hid, so even a repeat takes its turn. But some
+        // runtimes take long to start, so cold runs get only a small part of the time.
+        let can_afford_cold =
+            !state.scheduler.goes_by_clock() || state.cold_time < (self.clock)() / 8;
+        let is_cold = runs_cold(number) && can_afford_cold;
+        if input.novelty == Novelty::Repeat && !is_cold {
+            return None;
+        }
+        let is_unproven = search.patience.is_some() && !state.backoff.has_answered();
+        let start = if is_cold || is_unproven { Start::Cold } else { Start::Warm };
+        if search.patience.is_none() || is_unproven || input.candidate.is_tiny() {
+            return Some((
+                start,
+                TrialLimits { solution: search.limits, patience: search.patience },
+            ));
+        }
+
+        let patience = state.backoff.patience(&input.loads);
+        // Alone, the solution can only crash or break a limit, and one heavy input is enough.
+        if patience.is_none()
+            && (state.reserve.is_some() || !state.may_blame_alone(&input.candidate))
+        {
+            return None;
+        }
+        // An exhaustive search must not leave out an input for being slow.
+        if self.tried.is_none() {
+            return Some((
+                start,
+                TrialLimits { solution: search.limits, patience: patience.and(search.patience) },
+            ));
+        }
+        let solution = search.limits.cut_to(state.backoff.solution_patience(search.budget));
+        Some((start, TrialLimits { solution, patience }))
     }
 
     fn measure(&self, number: u64, candidate: Candidate) -> Measured {

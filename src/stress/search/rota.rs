@@ -50,7 +50,7 @@ mod tests {
 
     #[test]
     fn every_number_belongs_to_exactly_one_turn() {
-        let pace = |share, volume, delay| Pace { share, volume, delay };
+        let pace = |share, volume, delay| Pace::new(share, volume, delay);
         let rota = Rota::new([pace(20, 3, 0), pace(20, 3, 0), pace(7, 900, 30)].into_iter());
         let turns = (0..3).flat_map(|strategy| (0..500).map(move |turn| (strategy, turn)));
         let mut numbers = Vec::from_iter(turns.map(|(strategy, turn)| rota.number(strategy, turn)));

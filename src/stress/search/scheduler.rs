@@ -162,7 +162,16 @@ impl Scheduler {
         };
         let ready = self.lanes.iter().enumerate().filter(is_ready);
         let chosen = match self.goes_by_clock && self.end.is_none() {
-            true => ready.min_by_key(|(_, it)| it.spent(now) / it.strategy.pace().share as u32),
+            true => {
+                // A strategy's first turn may be very slow, so it waits as if it had had a part of one.
+                let dearest = self.lanes.iter().map(|it| it.spent(now) / it.taken.max(1)).max();
+                ready.min_by_key(|(_, lane)| {
+                    let pace = lane.strategy.pace();
+                    let is_unknown = lane.taken == 0 && !pace.is_urgent;
+                    let guess = dearest.filter(|_| is_unknown).map(|it| it / 4);
+                    guess.unwrap_or(lane.spent(now)) / pace.share as u32
+                })
+            }
             false => ready.min_by_key(|(_, it)| it.number),
         };
         chosen.map(|(at, _)| at)
@@ -209,6 +218,11 @@ impl Scheduler {
         if is_dry && lane.state == State::Live && (may_end || !is_last) {
             lane.state = State::Dry;
         }
+    }
+
+    /// Whether the programs have proved slow, so that timing may skip inputs.
+    pub fn goes_by_clock(&self) -> bool {
+        self.goes_by_clock
     }
 
     /// Ends the search at input `number`, unless an earlier one has.

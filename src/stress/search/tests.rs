@@ -153,7 +153,7 @@ fn a_quadratic_solution_leaves_time_for_many_small_inputs() {
 fn the_search_bisects_to_a_brute_forces_wall_and_runs_the_solution_beyond_it() {
     // The reference's patience runs out at a length of 19.
     let (searched, runs) =
-        search(ARRAY, Fake { reference_cost: |it| 1 << it[0].min(40), ..QUICK }, 30);
+        search(ARRAY, Fake { reference_cost: |it| 5000 + (1 << it[0].min(40)), ..QUICK }, 30);
     let longest = searched.tally.reached.unwrap().length;
     assert!((17..=18).contains(&longest), "{longest}");
     assert!(runs.iter().any(|run| run.numbers[0] == 20_000 && !run.is_answered));
@@ -217,7 +217,7 @@ struct Listener {
 
 impl Strategy for Listener {
     fn pace(&self) -> Pace {
-        Pace { share: 5, volume: 0, delay: 0 }
+        Pace::new(5, 0, 0)
     }
 
     fn propose(&mut self, turn: u64) -> Option<Recipe> {

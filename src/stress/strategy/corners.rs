@@ -8,7 +8,7 @@ use super::{Pace, Recipe, Strategy};
 use crate::stress::candidate::{Candidate, Provenance};
 
 /// Lengths at which sums overflow, and which a brute force may still manage.
-const MEDIUM: [u64; 3] = [3000, 30, 300];
+const MEDIUM: [u64; 3] = [3000, 300, 30];
 /// For each round through the corners, how far values stay from their ends, as a part of their
 /// range. Equal values hide some mistakes, so the exact ends take turns with values near them.
 const LEEWAYS: [f64; 4] = [0.0, 0.5, 0.001, 0.1];
@@ -31,21 +31,19 @@ impl Corners {
         if !sizes.packs() {
             corners.retain(|corner| !sizes.file.spec.wants_most_cases(corner));
         }
-        let pace = Pace { share, volume: sizes.volume(sizes.reach.length), delay };
+        let pace =
+            Pace { is_urgent: true, ..Pace::new(share, sizes.volume(sizes.reach.length), delay) };
         Self { sizes: sizes.clone(), corners, lengths: None, first_round: 0, pace }
     }
 
     pub fn at_medium_size(sizes: &Sizes, share: u64, delay: u64) -> Self {
         let mut corners = sizes.file.spec.corners();
         corners.retain(|corner| !sizes.file.spec.wants_most_cases(corner));
-        // The first corner leaves values to chance, and extreme values matter most at this size.
-        let first = corners.len().min(1);
-        corners.rotate_left(first);
-        let mut lengths = Vec::from_iter(MEDIUM.into_iter().filter(|&it| it < sizes.reach.length));
+        let mut lengths = MEDIUM.map(|length| length.min(sizes.reach.length)).to_vec();
+        lengths.dedup();
         // If the full size is no larger, its exact corners are tried anyway.
-        let first_round = lengths.is_empty().into();
-        lengths.resize(lengths.len().max(1), sizes.reach.length);
-        let pace = Pace { share, volume: sizes.volume(lengths[0]), delay };
+        let first_round = (lengths.len() == 1).into();
+        let pace = Pace { is_urgent: true, ..Pace::new(share, sizes.volume(lengths[0]), delay) };
         Self { sizes: sizes.clone(), corners, lengths: Some(lengths), first_round, pace }
     }
 }

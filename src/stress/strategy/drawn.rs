@@ -45,7 +45,7 @@ impl Drawn {
             // A spec that allows no such length can be large only by its values.
             values: if least < *lengths.start() { &[u128::MAX] } else { ANY_VALUES },
             seed: sizes.seed ^ lengths.end().rotate_left(32),
-            pace: Pace { share, volume: sizes.volume(least.midpoint(most)), delay },
+            pace: Pace::new(share, sizes.volume(least.midpoint(most)), delay),
         }
     }
 

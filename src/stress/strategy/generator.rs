@@ -112,7 +112,7 @@ impl InputCursor {
 
 impl Strategy for Printed {
     fn pace(&self) -> Pace {
-        Pace { share: 100, volume: 0, delay: 0 }
+        Pace::new(100, 0, 0)
     }
 
     fn propose(&mut self, turn: u64) -> Option<Recipe> {

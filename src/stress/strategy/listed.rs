@@ -17,7 +17,7 @@ pub struct Swept {
 
 impl Swept {
     pub fn new(sizes: &Sizes, share: u64, delay: u64) -> Self {
-        let pace = Pace { share, volume: sizes.spec_up_to(3).full_volume(), delay };
+        let pace = Pace::new(share, sizes.spec_up_to(3).full_volume(), delay);
         Self { sweep: Sweep::new(&sizes.file.spec, sizes.reach.cases), next_turn: 0, pace }
     }
 }
@@ -54,7 +54,7 @@ impl Exhaustive {
 
 impl Strategy for Exhaustive {
     fn pace(&self) -> Pace {
-        Pace { share: 100, volume: 0, delay: 0 }
+        Pace::new(100, 0, 0)
     }
 
     fn propose(&mut self, turn: u64) -> Option<Recipe> {

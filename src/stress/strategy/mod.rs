@@ -64,6 +64,14 @@ pub struct Pace {
     pub volume: u64,
     /// How many small inputs go before its first, if the programs are quick.
     pub delay: u64,
+    /// Whether its first input must come early however slow the programs are.
+    pub is_urgent: bool,
+}
+
+impl Pace {
+    pub fn new(share: u64, volume: u64, delay: u64) -> Self {
+        Self { share, volume, delay, is_urgent: false }
+    }
 }
 
 /// The recipe for an input that is made already.
@@ -76,16 +84,17 @@ fn ready(candidate: Result<Option<Candidate>>) -> Recipe {
 /// large inputs do not wait. With slow programs, each strategy has its first turn in this order.
 pub fn of_spec(file: &SpecFile, seed: u64, packs: bool, has_reference: bool) -> Strategies {
     let sizes = Sizes::new(file, seed, packs);
-    let wait = |inputs| if has_reference { inputs } else { inputs / 128 };
+    let wait = |inputs| if has_reference { inputs } else { inputs / 64 };
     let mut all = small(&sizes, 0);
-    let large: [Box<dyn Strategy>; _] = [
-        Box::new(Corners::at_medium_size(&sizes, 8, wait(256))),
-        Box::new(Corners::at_full_size(&sizes, 14, wait(1024))),
-        Box::new(Drawn::any_values(&sizes, 11..=100, 10, wait(64))),
-        Box::new(Drawn::any_values(&sizes, 101..=3000, 7, wait(512))),
-        Box::new(Drawn::any_values(&sizes, 3001..=u64::MAX, 7, wait(2048))),
-    ];
-    all.extend(large);
+    all.push(Box::new(Corners::at_medium_size(&sizes, 10, wait(192))));
+    all.push(Box::new(Corners::at_full_size(&sizes, 18, wait(512))));
+    for (lengths, delay) in [(11..=100, 64), (101..=3000, 512), (3001..=u64::MAX, 2048)] {
+        let is_last = sizes.reach.length <= *lengths.end();
+        all.push(Box::new(Drawn::any_values(&sizes, lengths, 8, wait(delay))));
+        if is_last {
+            break;
+        }
+    }
     all
 }
 

@@ -26,7 +26,7 @@ impl Pieces {
         let growing = growing(spec, whole, cancel);
         let Some(least) = growing.first().map(Input::volume) else { return Vec::new() };
         let strategy = |rest, volume: usize| -> Box<dyn Strategy> {
-            Box::new(Self { rest, pace: Pace { share: 20, volume: volume as u64, delay: 0 } })
+            Box::new(Self { rest, pace: Pace::new(20, volume as u64, 0) })
         };
         let tiled = TILES.map(|more| {
             strategy(Box::new(tiles(spec.clone(), whole.clone(), least + more)), least + more)
