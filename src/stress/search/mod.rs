@@ -269,6 +269,9 @@ impl Running<'_> {
     fn measure(&self, number: u64, candidate: Candidate) -> Measured {
         let novelty =
             self.tried.as_ref().map_or(Novelty::New, |it| it.note(number, candidate.text()));
+        if let Novelty::Overtaken(later) = novelty {
+            self.state().scheduler.retract(later);
+        }
         let (gauges, sizes) = match self.gauges.as_ref().zip(candidate.input()) {
             Some((gauges, input)) => (&gauges.list[..], gauges.measure(input)),
             None => Default::default(),

@@ -38,8 +38,15 @@ pub struct Scheduler {
     running: u64,
     /// The number of the earliest input that has ended the search, and when the first one did.
     end: Option<(u64, Duration)>,
-    /// By the moment at which they are due and their number. Those under way are still empty.
-    observations: BTreeMap<(u64, u64), Option<Option<Observed>>>,
+    /// By the moment at which they are due and their number.
+    observations: BTreeMap<(u64, u64), News>,
+}
+
+/// What the strategies will hear of one turn.
+enum News {
+    Awaited,
+    Seen(Box<Observed>),
+    Nothing,
 }
 
 /// A strategy, and how it has fared.
@@ -144,14 +151,18 @@ impl Scheduler {
             lane.seek(lane.turn + 1, |turn| self.rota.number(at, turn), self.shard);
             self.running += 1;
             if learns {
-                self.observations.insert((turn.due, turn.number), None);
+                self.observations.insert((turn.due, turn.number), News::Awaited);
             }
             return Next::Take(turn, recipe);
         }
     }
 
     fn choose(&self, now: Duration) -> Option<usize> {
-        let awaited = self.observations.iter().find(|(_, it)| it.is_none()).map(|(key, _)| key.0);
+        let awaited = self
+            .observations
+            .iter()
+            .find(|(_, it)| matches!(it, News::Awaited))
+            .map(|(key, _)| key.0);
         let is_ready = |&(at, lane): &(usize, &Lane)| {
             let lacks_news = awaited.is_some_and(|due| due <= self.rota.moment(at, lane.turn));
             let is_wanted = self.end.is_none_or(|(number, since)| {
@@ -181,20 +192,26 @@ impl Scheduler {
     fn deliver(&mut self, moment: u64) {
         while let Some(first) = self.observations.first_entry()
             && first.key().0 <= moment
-            && first.get().is_some()
+            && !matches!(first.get(), News::Awaited)
         {
-            let Some(Some((candidate, seen))) = first.remove() else { continue };
+            let News::Seen(news) = first.remove() else { continue };
             for lane in self.lanes.iter_mut().filter(|lane| lane.strategy.learns()) {
-                lane.strategy.observe(&candidate, &seen);
+                lane.strategy.observe(&news.0, &news.1);
             }
         }
+    }
+
+    /// Keeps the strategies from hearing of input `number`, which has turned out to be a repeat.
+    pub fn retract(&mut self, number: u64) {
+        let own = self.observations.iter_mut().filter(|(key, _)| key.1 == number);
+        own.for_each(|(_, news)| *news = News::Nothing);
     }
 
     pub fn finish(&mut self, turn: Turn, now: Duration, got: Yield, observed: Option<Observed>) {
         self.running -= 1;
         self.runs += u64::from(got == Yield::Judged);
-        if let Some(place) = self.observations.get_mut(&(turn.due, turn.number)) {
-            *place = Some(observed);
+        if let Some(place @ News::Awaited) = self.observations.get_mut(&(turn.due, turn.number)) {
+            *place = observed.map_or(News::Nothing, |it| News::Seen(it.into()));
         }
         let is_last = self.lanes.iter().filter(|lane| lane.state == State::Live).count() == 1;
         let lane = &mut self.lanes[turn.lane];
