@@ -79,7 +79,9 @@ impl Given<'_> {
             (_, Some(Err(why))) if self.input.is_tiny() => bail!(self.unanswered(&why)),
             // A time-out hides whether the answer is right, and a wrong answer is what needs finding.
             (Finding::Failed(failure), _) if failure.verdict == Verdict::TLE => {
-                let is_wrong = |it: &Failure| matches!(it.verdict, Verdict::WA | Verdict::RE);
+                let is_wrong = |it: &Failure| {
+                    it.is_answered && matches!(it.verdict, Verdict::WA | Verdict::RE)
+                };
                 let has_reference = self.test.programs.reference.is_some();
                 let goal = Goal { is_met: &is_wrong, tries_fresh: true, cost };
                 let smaller = has_reference.then(|| self.smaller(goal)).transpose()?.flatten();

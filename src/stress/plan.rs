@@ -63,7 +63,7 @@ impl StressTest<'_> {
                 return Err(self.reference_fault(input.text(), &why));
             }
             Some(Stop::Error(error)) => return Err(error),
-            None => reserve.map(|find| self.confirm_reserve(find)).transpose()?.flatten(),
+            None => self.confirm_reserve(reserve)?,
         };
         let mut found = find.map(|find| {
             format.add_generated(find.candidate.text(), find.number);
@@ -146,12 +146,21 @@ impl StressTest<'_> {
             .run(strategies, || Confirming::new(self, &is_worth_confirming), &|| started.elapsed())
     }
 
-    fn confirm_reserve(&self, find: Find) -> Result<Option<Find>> {
-        let seen = self.examine(find.candidate.text(), self.limits_like(&find.failure))?;
-        Ok(match seen.finding {
-            Finding::Failed(failure) => Some(Find { failure, ..find }),
-            _ => None,
-        })
+    /// The latest of the `reserve` that fails again under the full limits.
+    fn confirm_reserve(&self, reserve: Vec<Find>) -> Result<Option<Find>> {
+        for mut find in reserve.into_iter().rev() {
+            let limits = self.limits_like(&find.failure);
+            match self.examine(find.candidate.text(), limits)?.finding {
+                Finding::Failed(failure) => return Ok(Some(Find { failure, ..find })),
+                // After Ctrl-C nothing can run, and the report says that it is unconfirmed.
+                Finding::Untried if self.cancel.is_set() && find.is_sure(limits.solution) => {
+                    (find.failure.failed, find.failure.tries) = (0, 0);
+                    return Ok(Some(find));
+                }
+                _ => {}
+            }
+        }
+        Ok(None)
     }
 
     /// Speaks up if a search that found nothing tried little. To have tried nothing is an error,

@@ -55,7 +55,11 @@ impl StressTest<'_> {
                     skip(&reason);
                     continue;
                 }
-                Finding::Untried => break,
+                Finding::Untried if self.cancel.is_set() => break,
+                Finding::Untried => {
+                    skip("the reference gave the interactor no answer");
+                    continue;
+                }
             };
             (tally.runs, tally.cases) = (tally.runs + 1, tally.cases + input.extent().cases.max(1));
             tally.time = started.elapsed();

@@ -56,11 +56,16 @@ impl Spec {
         self.at_end("max", &|field| field.role == Role::Cases).iter().any(|it| corner.contains(it))
     }
 
+    /// This spec with every length at its largest.
+    #[doc(hidden)]
+    pub fn at_full_length(&self) -> Spec {
+        self.narrow(&self.at_end("max", &is_plain_size)).unwrap_or_else(|_| self.clone())
+    }
+
     /// The tokens and letters in one case with every length at its largest.
     #[doc(hidden)]
     pub fn full_volume(&self) -> u64 {
-        let long = self.narrow(&self.at_end("max", &is_plain_size));
-        Generator::new(long.as_ref().unwrap_or(self)).least_volume()
+        Generator::new(&self.at_full_length()).least_volume()
     }
 }
 

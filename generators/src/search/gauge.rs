@@ -12,11 +12,11 @@ pub struct Gauge {
     pub name: String,
     /// Whether it is a count or a string's length, and not a value.
     pub is_length: bool,
-    /// The largest magnitude that the spec allows it.
+    /// The most that the spec allows it, or 0 if that is negative.
     pub limit: u128,
 }
 
-/// The magnitudes that one gauge takes in one input.
+/// The largest value that one gauge takes in one input, and the total of its magnitudes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {
     pub most: u128,
@@ -45,7 +45,7 @@ impl Gauges {
                 list.len() - 1
             });
             let limit = &mut list[place].limit;
-            *limit = (*limit).max(bounds.lo.unsigned_abs()).max(bounds.hi.unsigned_abs());
+            *limit = (*limit).max(bounds.hi.max(0) as u128);
             Some(place)
         });
         Gauges { places: places.collect(), list }
@@ -58,9 +58,9 @@ impl Gauges {
             if let Cell::Value(id, value) = cell
                 && let Some(place) = self.places[*id]
             {
-                let (size, magnitude) = (&mut sizes[place], value.measure().unsigned_abs());
-                size.most = size.most.max(magnitude);
-                size.total = size.total.saturating_add(magnitude);
+                let (size, value) = (&mut sizes[place], value.measure());
+                size.most = size.most.max(value.max(0) as u128);
+                size.total = size.total.saturating_add(value.unsigned_abs());
             }
         }
         sizes

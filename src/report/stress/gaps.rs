@@ -36,15 +36,16 @@ pub fn not_covered(tally: &Tally, context: &Context) -> Option<String> {
             escape(checker)
         )),
         (Some(reference), _) => (tally.unanswered > 0).then(|| {
-            let sizes = listed(beyond(context, |it| it.judged));
-            let sizes = sizes.unwrap_or_else(|| count(tally.unanswered, "such input"));
+            let sizes = listed(beyond(context, |it| if it.judged < it.run { it.judged } else { u128::MAX }));
+            let sizes = sizes.map(|it| format!(", such as {it}")).unwrap_or_default();
+            let inputs = thousands(tally.unanswered);
             let reference = escape(reference);
-            format!("The reference {reference} failed on large inputs, so answers were not checked for {sizes}.")
+            format!("The reference {reference} failed on large inputs, so answers were not checked on {inputs} of them{sizes}.")
         }),
     };
 
     let mut untried = Vec::new();
-    if tally.is_complete != Some(true) {
+    if tally.is_complete != Some(true) && !(tally.ran_dry && tally.invalid == 0) {
         untried.extend(listed(beyond(context, |it| it.run)));
         let shapes = peaks(tally, context).into_iter().flat_map(|it| &it.shapes_left);
         untried.extend(listed(shapes.map(|shape| format!("`{}`", escape(shape))).collect()));

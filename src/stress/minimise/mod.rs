@@ -22,7 +22,7 @@ use crate::cancel::Cancel;
 use crate::problem::Verdict;
 use crate::run::Start;
 
-/// Up to this length, no reference should fail for want of room or time.
+/// With lengths and values up to this, no reference should fail for want of room or time.
 const SHORT: u64 = 10;
 /// With this many tokens and letters and this cost for a trial, an input is slow to cut down.
 const LARGE: usize = 200;
@@ -77,7 +77,8 @@ pub(super) fn counterexample(
         // A reference that overruns an array may answer wrongly without crashing.
         doubts_reference: failure.verdict == Verdict::WA
             && failure.is_answered
-            && method == Some(Method::Minimised)
+            && (method == Some(Method::Minimised)
+                || method.is_some() && input.extent().length <= 10 * SHORT)
             && format.given.is_some()
             && input.extent().length > SHORT,
         tokens: tokens(input.text()).count() as u64,
@@ -114,7 +115,7 @@ fn ask_reference_again(
     failure: &mut Box<Failure>,
     input: &Candidate,
 ) -> Result<()> {
-    let is_short = input.extent().length <= SHORT;
+    let is_short = input.extent().length <= SHORT && input.extent().value <= SHORT.into();
     let is_quick = !matches!(failure.verdict, Verdict::TLE);
     if failure.is_answered || test.programs.reference.is_none() || !(is_short || is_quick) {
         return Ok(());

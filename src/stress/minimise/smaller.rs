@@ -33,7 +33,7 @@ pub fn look_for_smaller(
 ) -> Result<(Option<Found>, u64)> {
     let available = test.minimise_time.unwrap_or_default();
     let time = match goal.tries_fresh {
-        true => (goal.cost * 10).min(available / 3).min(LONGEST),
+        true => (goal.cost * 10).min((available / 3).max(available.min(LONGEST / 3))).min(LONGEST),
         // Pieces run out by themselves.
         false => available / 2,
     };

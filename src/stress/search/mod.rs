@@ -1,7 +1,7 @@
 //! The search loop: threads take turns from the scheduler until an input fails or the budget is spent.
 //!
-//! A failure cancels only later inputs, and the lowest-numbered failure wins, so the result does
-//! not depend on how many threads there are.
+//! A failure cancels only later inputs, and the lowest-numbered failure wins, so with quick
+//! programs the result does not depend on how many threads there are.
 
 mod backoff;
 mod ledger;
@@ -11,7 +11,9 @@ mod scheduler;
 mod tests;
 mod tried;
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -25,6 +27,7 @@ use super::{Covered, Event, Failure, Tally};
 use crate::cancel::Cancel;
 use crate::judge::ReferenceFailure;
 use crate::parallel;
+use crate::problem::Verdict;
 use crate::run::{self, Limits, Start};
 use crate::shard::Shard;
 use backoff::{Backoff, Loads};
@@ -33,6 +36,8 @@ use scheduler::{Next, Observed, Scheduler, Turn, Yield};
 use tried::{Novelty, Tried};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
+/// How many time-outs under a cut limit are kept, to be tried in full if nothing else fails.
+const RESERVE: usize = 3;
 
 /// Gives the time since the search began.
 type Clock<'a> = &'a (dyn Fn() -> Duration + Sync);
@@ -71,6 +76,13 @@ pub struct Find {
     pub failure: Box<Failure>,
 }
 
+impl Find {
+    /// Whether it failed under the full `limits`, and not only under a time limit that was cut.
+    pub fn is_sure(&self, limits: Limits) -> bool {
+        self.failure.verdict != Verdict::TLE || self.failure.solution_time >= limits.cpu
+    }
+}
+
 /// Why an input ends the search.
 pub enum Stop {
     Failed(Find),
@@ -81,8 +93,8 @@ pub enum Stop {
 
 pub struct Searched {
     pub stop: Option<Stop>,
-    /// The first failure that was [heavy for both](Failure::is_heavy_for_both), not yet confirmed.
-    pub reserve: Option<Find>,
+    /// Failures that were [heavy for both](Failure::is_heavy_for_both), not yet confirmed.
+    pub reserve: Vec<Find>,
     /// Its `is_complete` says whether every valid input was judged.
     pub tally: Tally,
     pub covered: Covered,
@@ -98,6 +110,7 @@ struct Running<'a> {
     tried: Option<Tried>,
     state: Mutex<State>,
     turn_finished: Condvar,
+    has_panicked: AtomicBool,
 }
 
 struct State {
@@ -105,7 +118,7 @@ struct State {
     backoff: Backoff,
     ledger: Ledger,
     stop: Option<(u64, Stop)>,
-    reserve: Option<Find>,
+    reserve: Vec<Find>,
     next_progress: Duration,
     waiting: usize,
     /// The time that cold runs have taken, on all threads.
@@ -131,18 +144,25 @@ impl Search<'_> {
         let shapes = strategies.iter().flat_map(|it| it.shapes()).collect();
         let is_one_list = matches!(&strategies[..], [only] if only.is_exhaustive().is_some());
         let state = State {
-            scheduler: Scheduler::new(strategies, self.shard, self.budget),
+            scheduler: Scheduler::new(strategies, self.shard, self.budget, self.jobs),
             backoff: Backoff::default(),
             ledger: Ledger::new(gauges.as_ref().map_or(&[], |it| &it.list), shapes),
             stop: None,
-            reserve: None,
+            reserve: Vec::new(),
             next_progress: Duration::ZERO,
             waiting: 0,
             cold_time: Duration::ZERO,
         };
         let (tried, state) = ((!is_one_list).then(Tried::default), state.into());
-        let running =
-            Running { search: self, clock, gauges, tried, state, turn_finished: Condvar::new() };
+        let running = Running {
+            search: self,
+            clock,
+            gauges,
+            tried,
+            state,
+            turn_finished: Condvar::new(),
+            has_panicked: false.into(),
+        };
         parallel::map(self.jobs, self.jobs, || {
             |thread| {
                 run::keep_to_core(thread, self.jobs);
@@ -152,7 +172,7 @@ impl Search<'_> {
 
         let State { mut scheduler, mut ledger, stop, reserve, .. } =
             running.state.into_inner().expect("no worker panicked");
-        let is_clean = stop.is_none() && reserve.is_none() && !self.cancel.is_set();
+        let is_clean = stop.is_none() && reserve.is_empty() && !self.cancel.is_set();
         let (first_waste, tally) = (ledger.first_waste.take(), &mut ledger.tally);
         (tally.time, tally.ran_dry) = (clock(), scheduler.is_dry());
         tally.is_complete = Some(is_clean && tally.unanswered == 0 && scheduler.conclude_listing());
@@ -168,16 +188,16 @@ impl Running<'_> {
 
     fn work(&self, thread: usize, executor: &mut impl Executor) {
         let clock = self.clock;
+        let _wakes_others = WakeOnExit(self);
         let mut state = self.state();
-        while !self.search.cancel.is_set() {
+        while !self.search.cancel.is_set() && !self.has_panicked.load(Relaxed) {
             let now = clock();
             if now >= state.next_progress {
                 (state.next_progress, state.ledger.tally.time) = (now + PROGRESS_EVERY, now);
                 (self.search.tell)(Event::Searching(&state.ledger.tally));
             }
-            // A reference that has never answered may be broken, which only small inputs can show.
-            let may_reorder = self.search.patience.is_none() || state.backoff.has_answered();
-            let (turn, recipe) = match state.scheduler.next(now, may_reorder) {
+            let is_proven = self.search.patience.is_none() || state.backoff.has_answered();
+            let (turn, recipe) = match state.scheduler.next(now, is_proven) {
                 Next::Take(turn, recipe) => (turn, recipe),
                 Next::Wait => {
                     state.waiting += 1;
@@ -249,10 +269,12 @@ impl Running<'_> {
         }
 
         let patience = state.backoff.patience(&input.loads);
-        // Alone, the solution can only crash or break a limit, and one heavy input is enough.
-        if patience.is_none()
-            && (state.reserve.is_some() || !state.may_blame_alone(&input.candidate))
-        {
+        // An input that is held back from the reference can only show a crash or a broken limit.
+        // Such runs are slow, so they end once a time-out is in hand. One that was cut short may
+        // yet pass under the full limit, so it takes a few of those.
+        let has_time_out = state.reserve.len() >= RESERVE
+            || state.reserve.iter().any(|it| it.is_sure(search.limits));
+        if patience.is_none() && (has_time_out || !state.may_blame_alone(&input.candidate)) {
             return None;
         }
         // An exhaustive search must not leave out an input for being slow.
@@ -296,7 +318,9 @@ impl Running<'_> {
             }
             if state.ledger.tally.unanswered == 0 {
                 let (size, limit) = (candidate.extent(), seen.reference_time);
-                (search.tell)(Event::BackedOff { size, failure, limit });
+                if state.backoff.has_answered() || self.gauges.is_none() {
+                    (search.tell)(Event::BackedOff { size, failure, limit });
+                }
                 state.ledger.first_waste.get_or_insert(format!("the reference failed: {failure}"));
             }
         }
@@ -309,7 +333,10 @@ impl Running<'_> {
         let mut got = Yield::Nothing;
         if novelty != Novelty::New {
             (ledger.tally.repeats, got) = (ledger.tally.repeats + 1, Yield::Repeat);
-            ledger.note_shape(&candidate);
+            // The earlier input with this text may have been rejected, and never run.
+            if ledger.tally.invalid == 0 {
+                ledger.note_shape(&candidate);
+            }
         } else if let Finding::Invalid(why) = &seen.finding {
             ledger.tally.invalid += 1;
             ledger
@@ -331,8 +358,9 @@ impl Running<'_> {
                 let find = Find { number, candidate, failure };
                 if !find.failure.is_heavy_for_both {
                     self.end(state, number, Stop::Failed(find));
-                } else if state.reserve.as_ref().is_none_or(|other| number < other.number) {
-                    state.reserve = Some(find);
+                } else if !state.reserve.iter().any(|it| it.is_sure(search.limits)) {
+                    state.reserve.push(find);
+                    state.reserve.drain(..state.reserve.len().saturating_sub(RESERVE));
                 }
                 (got, None)
             }
@@ -349,6 +377,19 @@ impl Running<'_> {
             state.stop = Some((number, stop));
         }
         (Yield::Nothing, None)
+    }
+}
+
+/// Threads wait for each other's turns. If one panics, this ends the search for the rest.
+struct WakeOnExit<'a>(&'a Running<'a>);
+
+impl Drop for WakeOnExit<'_> {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.0.has_panicked.store(true, Relaxed);
+            drop(self.0.state.lock());
+            self.0.turn_finished.notify_all();
+        }
     }
 }
 

@@ -26,6 +26,8 @@ impl Rota {
         let rate: f64 =
             paces.iter().filter(|it| it.delay == 0).map(|it| 1.0 / period(it) as f64).sum();
         let step = if rate > 0.0 { (1.0 / rate) as u64 } else { 0 };
+        // Packed cases make small inputs dear, and that is no reason to put the others off.
+        let step = step.min(RUN_COST * 3);
         Self(paces.iter().map(|pace| (pace.delay * step, period(pace))).collect())
     }
 

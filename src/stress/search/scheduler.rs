@@ -1,7 +1,7 @@
 //! Decides whose turn it is, so that each strategy gets its share of the time.
 //!
 //! While the programs are about as quick as the rota expects, turns are taken in the order of their
-//! numbers, and timing has no effect at all. Once a strategy proves far slower, the next turn goes
+//! numbers, and timing decides only when a strategy has run dry. Once a strategy proves far slower, the next turn goes
 //! to whichever has had least of its share. A turn keeps its number and its input either way.
 
 use std::collections::BTreeMap;
@@ -15,9 +15,9 @@ use crate::stress::executor::Observation;
 use crate::stress::strategy::{Recipe, Strategies, Strategy};
 
 /// A strategy is slow once it has taken this long for each token of its expected cost, and a grace
-/// period besides. A search without a set time can afford a longer one.
+/// period for each thread besides. A search without a set time can afford a longer one.
 const SLOW_TOKEN: Duration = Duration::from_micros(2);
-const GRACE: Duration = Duration::from_millis(250);
+const GRACE: Duration = Duration::from_millis(200);
 /// After a failure, earlier turns that slowness had put off are still started for this long.
 const CATCH_UP: Duration = Duration::from_millis(400);
 /// An observation reaches the strategies once this many inputs of its cost could have run since.
@@ -31,6 +31,7 @@ pub struct Scheduler {
     rota: Rota,
     shard: Shard,
     budget: Budget,
+    grace: Duration,
     /// Whether turns go by the time spent, and no longer by number.
     goes_by_clock: bool,
     /// Inputs that were judged, and turns that are under way.
@@ -106,34 +107,42 @@ pub enum Yield {
 }
 
 impl Scheduler {
-    pub fn new(strategies: Strategies, shard: Shard, budget: Budget) -> Self {
+    pub fn new(strategies: Strategies, shard: Shard, budget: Budget, jobs: usize) -> Self {
+        let grace = GRACE * jobs as u32 * if budget.time.is_some() { 1 } else { 20 };
         let rota = Rota::new(strategies.iter().map(|it| it.pace()));
         let mut lanes = Vec::from_iter(strategies.into_iter().map(Lane::new));
         for (at, lane) in lanes.iter_mut().enumerate() {
             lane.seek(0, |turn| rota.number(at, turn), shard);
         }
         let (goes_by_clock, runs, running, end, observations) = Default::default();
-        Self { lanes, rota, shard, budget, goes_by_clock, runs, running, end, observations }
+        Self { lanes, rota, shard, budget, grace, goes_by_clock, runs, running, end, observations }
     }
 
     /// The next turn. Turns that are under way when time is up may finish, as a slow one often fails.
-    /// Until `may_reorder`, they go by number however slow they are.
-    pub fn next(&mut self, now: Duration, may_reorder: bool) -> Next {
-        let grace = if self.budget.time.is_some() { GRACE } else { GRACE * 20 };
-        self.goes_by_clock |= may_reorder && self.lanes.iter().any(|it| it.is_slow(now, grace));
+    ///
+    /// A reference that has never answered may be broken, which only the smallest inputs can show.
+    /// So until it `is_proven`, turns go by number, and no more than two at once.
+    pub fn next(&mut self, now: Duration, is_proven: bool) -> Next {
+        self.goes_by_clock |= is_proven && self.has_slow_lane(now);
         loop {
             let is_late = self.budget.time.is_some_and(|time| now >= time) && self.end.is_none();
             if is_late || self.has_listed_all() {
                 return Next::Stop;
             }
-            let has_room = self.budget.runs.is_none_or(|runs| self.runs + self.running < runs);
+            let has_room = self.budget.runs.is_none_or(|runs| self.runs + self.running < runs)
+                && (is_proven || self.running < 2);
             let Some(at) = self.choose(now).filter(|_| has_room) else {
                 return if self.running > 0 { Next::Wait } else { Next::Stop };
             };
             let moment = self.rota.moment(at, self.lanes[at].turn);
-            self.deliver(moment);
-            let learns =
-                self.lanes.iter().any(|it| it.state == State::Live && it.strategy.learns());
+            // Other strategies may have got ahead of a learner, which must not hear of that early.
+            let learners = self
+                .lanes
+                .iter()
+                .enumerate()
+                .filter(|(_, it)| it.state == State::Live && it.strategy.learns());
+            let horizon = learners.map(|(at, lane)| self.rota.moment(at, lane.turn)).min();
+            self.deliver(horizon.unwrap_or(u64::MAX).min(moment));
             let lane = &mut self.lanes[at];
             let Some(recipe) = lane.strategy.propose(lane.turn) else {
                 lane.state = State::Finished;
@@ -150,11 +159,15 @@ impl Scheduler {
             lane.taken = lane.taken.saturating_add(1);
             lane.seek(lane.turn + 1, |turn| self.rota.number(at, turn), self.shard);
             self.running += 1;
-            if learns {
+            if horizon.is_some() {
                 self.observations.insert((turn.due, turn.number), News::Awaited);
             }
             return Next::Take(turn, recipe);
         }
+    }
+
+    fn has_slow_lane(&self, now: Duration) -> bool {
+        self.lanes.iter().any(|lane| lane.is_slow(now, self.grace))
     }
 
     fn choose(&self, now: Duration) -> Option<usize> {
@@ -163,6 +176,11 @@ impl Scheduler {
             .iter()
             .find(|(_, it)| matches!(it, News::Awaited))
             .map(|(key, _)| key.0);
+        let is_closed = |it: &Lane| {
+            let is_pending = it.state == State::Live && it.taken == 0 || !it.began.is_empty();
+            it.strategy.pace().is_gate && is_pending
+        };
+        let open = self.lanes.iter().position(is_closed).map_or(self.lanes.len(), |gate| gate + 1);
         let is_ready = |&(at, lane): &(usize, &Lane)| {
             let lacks_news = awaited.is_some_and(|due| due <= self.rota.moment(at, lane.turn));
             let is_wanted = self.end.is_none_or(|(number, since)| {
@@ -171,10 +189,11 @@ impl Scheduler {
             });
             lane.state == State::Live && is_wanted && !(lacks_news && lane.strategy.learns())
         };
-        let ready = self.lanes.iter().enumerate().filter(is_ready);
+        let ready = self.lanes[..open].iter().enumerate().filter(is_ready);
         let chosen = match self.goes_by_clock && self.end.is_none() {
             true => {
-                // A strategy's first turn may be very slow, so it waits as if it had had a part of one.
+                // A strategy that has had no turn has spent nothing, and would go before all others.
+                // Its turn may be very slow, so it is charged a quarter of the dearest usual turn.
                 let dearest = self.lanes.iter().map(|it| it.spent(now) / it.taken.max(1)).max();
                 ready.min_by_key(|(_, lane)| {
                     let pace = lane.strategy.pace();
@@ -228,7 +247,7 @@ impl Scheduler {
             Yield::Repeat => lane.waste += 10,
             Yield::Nothing => lane.waste += 1,
         }
-        // A generator that is seeded by the second repeats itself for that long.
+        // Some generators take their seed from the clock, and so print one input for a whole second.
         let may_end = (self.budget.ends_when_dry || self.budget.time.is_none())
             && now >= lane.last_fruit + Duration::from_secs(1);
         let is_dry = lane.waste >= 10 * (DRY_REPEATS + 10 * lane.fruitful);
@@ -251,7 +270,7 @@ impl Scheduler {
     /// Whether a turn that is under way may still change the result, and is worth waiting for.
     pub fn wants(&self, number: u64, now: Duration) -> bool {
         self.end.is_none_or(|(earliest, since)| {
-            number < earliest && (!self.goes_by_clock || now < since + CATCH_UP * 4)
+            number < earliest && (now < since + CATCH_UP * 4 || !self.has_slow_lane(now))
         })
     }
 

@@ -161,6 +161,18 @@ fn the_search_bisects_to_a_brute_forces_wall_and_runs_the_solution_beyond_it() {
 }
 
 #[test]
+fn a_brute_force_whose_mask_overflows_is_not_believed() {
+    let fake = Fake {
+        reference_cost: |it| if it[0] < 31 { 10 << it[0] } else { 50 },
+        verdict: |it| verdict_if(Verdict::WA, it[0] >= 31),
+        ..QUICK
+    };
+    for jobs in [1, 4] {
+        assert!(search_with(ARRAY, fake, (10, jobs), Vec::new()).0.stop.is_none());
+    }
+}
+
+#[test]
 fn a_slow_input_does_not_hold_back_longer_ones_that_are_light_in_another_field() {
     let fake = Fake {
         reference_cost: |it| (it[0] * it[1..].iter().skip(1).step_by(2).sum::<i64>()) as u64,
@@ -179,7 +191,7 @@ fn a_crash_beyond_the_wall_is_found_but_a_time_out_there_yields_to_a_wrong_answe
 
     let slow = Fake { verdict: |it| verdict_if(Verdict::TLE, it[0] == 20_000), ..brute };
     let (searched, _) = search(ARRAY, slow, 20);
-    assert!(searched.stop.is_none() && searched.reserve.is_some());
+    assert!(searched.stop.is_none() && !searched.reserve.is_empty());
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod drawn;
 mod generator;
 mod listed;
 mod pieces;
+mod probe;
 mod sizes;
 
 use anyhow::Result;
@@ -20,6 +21,7 @@ use corners::Corners;
 use drawn::Drawn;
 use listed::{Exhaustive, Swept};
 use pieces::Pieces;
+use probe::Probe;
 use sizes::Sizes;
 
 /// A numbered supply of inputs. The input of each turn may depend on the seed, the turn and what
@@ -36,7 +38,8 @@ pub trait Strategy: Send {
         false
     }
 
-    /// Hears of the inputs that any strategy proposed, in an order that timing does not change.
+    /// Hears of the inputs that any strategy proposed. With quick programs, timing changes neither
+    /// their order nor which of them come before a given turn.
     fn observe(&mut self, _: &Candidate, _: &Observation) {}
 
     /// For one that lists inputs in order, whether it has left out no valid input so far.
@@ -66,11 +69,13 @@ pub struct Pace {
     pub delay: u64,
     /// Whether its first input must come early however slow the programs are.
     pub is_urgent: bool,
+    /// Whether the strategies after it in the list wait for the result of its first input.
+    pub is_gate: bool,
 }
 
 impl Pace {
     pub fn new(share: u64, volume: u64, delay: u64) -> Self {
-        Self { share, volume, delay, is_urgent: false }
+        Self { share, volume, delay, is_urgent: false, is_gate: false }
     }
 }
 
@@ -86,6 +91,7 @@ pub fn of_spec(file: &SpecFile, seed: u64, packs: bool, has_reference: bool) -> 
     let sizes = Sizes::new(file, seed, packs);
     let wait = |inputs| if has_reference { inputs } else { inputs / 64 };
     let mut all = small(&sizes, 0);
+    all.extend(Probe::of(&sizes, 48).filter(|_| has_reference));
     all.push(Box::new(Corners::at_medium_size(&sizes, 10, wait(192))));
     all.push(Box::new(Corners::at_full_size(&sizes, 18, wait(512))));
     for (lengths, delay) in [(11..=100, 64), (101..=3000, 512), (3001..=u64::MAX, 2048)] {
@@ -128,6 +134,7 @@ pub fn smaller_than(
     if let Some(seed) = seed {
         let sizes = Sizes::new(file, seed, false);
         all.extend(small(&sizes, 200));
+        all.extend(Probe::of(&sizes, 200));
         all.push(Box::new(Drawn::any_values(&sizes, 11..=100, 10, 200)));
         all.push(Box::new(Corners::at_medium_size(&sizes, 5, 200)));
     }

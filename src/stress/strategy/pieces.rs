@@ -29,7 +29,10 @@ impl Pieces {
             Box::new(Self { rest, pace: Pace::new(20, volume as u64, 0) })
         };
         let tiled = TILES.map(|more| {
-            strategy(Box::new(tiles(spec.clone(), whole.clone(), least + more)), least + more)
+            let mut tiles = tiles(spec.clone(), whole.clone(), least + more).peekable();
+            // The first takes the most cutting, which should not come out of the search's time.
+            tiles.peek();
+            strategy(Box::new(tiles), least + more)
         });
         let usual = growing[growing.len() * 2 / 3].volume();
         [strategy(Box::new(growing.into_iter()), usual)].into_iter().chain(tiled).collect()
