@@ -17,3 +17,4 @@ pub mod shard;
 pub mod shrink;
 pub mod stress;
 pub mod suite;
+mod text;

@@ -11,7 +11,7 @@ use crate::judge::{Role, Sources};
 use crate::program::{Source, is_source};
 use crate::report::{self, Progress};
 use crate::stress::{GeneratorProgram, examples_of};
-use crate::{files, problem};
+use crate::{problem, text};
 
 /// Print a spec learned from sample inputs or a generator
 #[derive(clap::Args)]
@@ -72,7 +72,7 @@ fn generate_examples(generator: &str, args: &Args) -> Result<Vec<Vec<u8>>> {
 fn read_examples(path: &Path) -> Result<Vec<Vec<u8>>> {
     ensure!(!is_source(path), "{} is a program; give a generator with --gen", path.display());
     let read = |path: &Path| {
-        let text = files::without_bom(&files::read(path)?).to_vec();
+        let text = text::read_test(path)?;
         ensure!(!text.trim_ascii().is_empty(), "{} is empty; leave it out", path.display());
         Ok(text)
     };

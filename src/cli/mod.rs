@@ -36,6 +36,9 @@ use crate::report;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Take test files byte for byte, with any CRLF, byte order mark or UTF-16
+    #[arg(long, global = true, help_heading = "Checking", display_order = 900)]
+    raw: bool,
 }
 
 const AFTER_HELP: &str = "Examples:
@@ -110,7 +113,10 @@ impl Status {
     }
 }
 
-fn run_and_tidy(command: Command) -> Result<Status> {
+fn run_and_tidy(Cli { command, raw }: Cli) -> Result<Status> {
+    if raw {
+        crate::text::keep_raw();
+    }
     let bound = crate::cache::bound()?;
     let status = command.run();
     crate::cache::close(bound);
@@ -119,7 +125,7 @@ fn run_and_tidy(command: Command) -> Result<Status> {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let status = run_and_tidy(Cli::parse().command).unwrap_or_else(|error| {
+    let status = run_and_tidy(Cli::parse()).unwrap_or_else(|error| {
         report::error(&error);
         Status::Trouble
     });

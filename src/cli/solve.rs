@@ -11,7 +11,7 @@ use super::Status;
 use super::flags::{BuildFlags, ColdFlag, ProblemFlag};
 use crate::judge::Sources;
 use crate::run::{self, Input, Limits, Request, Start};
-use crate::{files, report};
+use crate::{report, text};
 
 /// More than a reference gets elsewhere, since the user chose this one input and is waiting for it.
 const TIME_LIMIT: Duration = Duration::from_secs(600);
@@ -51,11 +51,8 @@ pub fn run(args: Args) -> Result<Status> {
     if io::stdin().is_terminal() {
         report::note("Type the input, then press Ctrl-D.");
     }
-    let input = read_stdin()?;
-    let request = Request::new(
-        Input::Bytes(files::without_bom(&input)),
-        Limits::new(TIME_LIMIT, MEMORY_LIMIT),
-    );
+    let input = text::clean(&read_stdin()?);
+    let request = Request::new(Input::Bytes(&input), Limits::new(TIME_LIMIT, MEMORY_LIMIT));
     let answer = solver.handle(Start::Cold).solve(&request)?;
     let answer =
         answer.map_err(|failure| anyhow!("the {role} of {} failed: {failure}", problem.name))?;
