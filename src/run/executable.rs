@@ -15,6 +15,7 @@ pub struct Executable {
     pub(super) parking: Option<Parking>,
     pub(super) allowance: RuntimeOverhead,
     pub(super) sandbox: Option<Arc<Sandbox>>,
+    pub(super) fills_memory: bool,
 }
 
 /// How to start a program so that it waits for orders, as `warm.rs` describes.
@@ -40,6 +41,8 @@ pub enum Kind {
 
 impl Executable {
     const SEED: &str = "{seed}";
+    /// More than `stub/fill.c` touches.
+    const FILLED_MIB: u64 = 6;
 
     pub fn new(program: &Path, args: impl IntoIterator<Item = OsString>, kind: Kind) -> Self {
         Self {
@@ -48,6 +51,7 @@ impl Executable {
             parking: None,
             allowance: RuntimeOverhead::default(),
             sandbox: None,
+            fills_memory: false,
         }
     }
 
@@ -63,6 +67,21 @@ impl Executable {
     /// Confines every run. Such runs start cold: a parked process would be the program's to forge.
     pub fn with_sandbox(self, sandbox: Option<Sandbox>) -> Self {
         Self { sandbox: sandbox.map(Arc::new), ..self }
+    }
+
+    /// Whether [`Self::with_filled_memory`] has an effect. That takes the stub, and only a program
+    /// with the stub in it parks with its usual arguments.
+    pub(crate) fn can_fill_memory(&self) -> bool {
+        self.parking.as_ref().is_some_and(|it| it.args == self.words[1..][..it.replaced])
+    }
+
+    /// Starts every run with a pattern in fresh stack and heap, so that a variable which was never
+    /// set is not zero by luck. Statics stay zero, and the memory limit allows for the pattern.
+    pub(crate) fn with_filled_memory(self) -> Self {
+        if self.fills_memory || !self.can_fill_memory() {
+            return self;
+        }
+        Self { fills_memory: true, allowance: self.allowance.plus_mib(Self::FILLED_MIB), ..self }
     }
 
     /// The whole command line. The first of `args` replaces `{seed}` if that occurs, and
@@ -97,4 +116,44 @@ pub enum Start {
     Cold,
     /// A copy of a parked process where that works, and a cold start elsewhere.
     Warm,
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::process::Command;
+    use std::time::Duration;
+
+    use super::*;
+    use crate::run::{End, Input, Limits, Runner, STUB_LINK_FLAG, STUB_SOURCE};
+
+    #[test]
+    fn filled_memory_has_no_lucky_zeros_in_any_run() {
+        if which::which("g++").is_err() {
+            return assert!(std::env::var_os("CI").is_none(), "g++ is required when CI is set");
+        }
+        let folder = tempfile::tempdir().unwrap();
+        let source = include_str!("../../tests/run/programs/unset.cpp");
+        std::fs::write(folder.path().join("unset.cpp"), source).unwrap();
+        std::fs::write(folder.path().join("stub.c"), STUB_SOURCE).unwrap();
+        let args = ["-O2", "-w", "-static", STUB_LINK_FLAG, "unset.cpp", "-xc", "stub.c"];
+        assert!(Command::new("g++").args(args).current_dir(&folder).status().unwrap().success());
+
+        let plain = Executable::new(&folder.path().join("a.out"), [], Kind::Plain);
+        assert!(!plain.can_fill_memory());
+        let plain = plain.with_parking(Some(Parking { args: Vec::new(), replaced: 0 }));
+        let zeros = |runner: &mut Runner| {
+            let limits = Limits::new(Duration::from_secs(10), 16 << 20);
+            let outcome = runner.run(&Request::new(Input::Bytes(&[]), limits)).unwrap();
+            assert_eq!(outcome.end, End::Exited(0));
+            String::from_utf8(runner.stdout().unwrap()).unwrap()
+        };
+        assert!(zeros(&mut Runner::new(&plain, Start::Cold)).ends_with(" 600 600"));
+        for start in [Start::Cold, Start::Warm] {
+            let mut runner = Runner::new(&plain.clone().with_filled_memory(), start);
+            for _ in 0..5 {
+                assert_eq!(zeros(&mut runner), "600 0 0 600");
+            }
+            assert_eq!(runner.is_warm(), start == Start::Warm);
+        }
+    }
 }

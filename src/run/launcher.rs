@@ -106,6 +106,7 @@ impl Launch {
             command_line: executable.command_line(request),
             in_scratch: !is_tool,
             clock: request.clock,
+            fills_memory: executable.fills_memory,
             stack: (!is_tool).then(|| executable.allowance.own_memory(&request.limits)),
             file_size: Streams::file_size_limit(&request.limits),
             cpu_seconds: None,

@@ -23,6 +23,11 @@ impl Default for RuntimeOverhead {
 }
 
 impl RuntimeOverhead {
+    /// With `mib` more for what is not the program's own.
+    pub(super) fn plus_mib(self, mib: u64) -> Self {
+        Self { overhead_mib: self.overhead_mib + mib, ..self }
+    }
+
     pub(super) fn widen(&self, limits: Limits) -> Limits {
         let memory = limits.memory.saturating_mul(self.memory_factor);
         Limits {

@@ -37,6 +37,7 @@ pub struct Launch {
     pub command_line: Vec<OsString>,
     pub in_scratch: bool,
     pub clock: Option<u64>,
+    pub fills_memory: bool,
     pub stack: Option<u64>,
     pub file_size: u64,
     pub cpu_seconds: Option<u64>,

@@ -1,7 +1,7 @@
 //! The life of a launcher process: start a program, wait for it, and leave nothing behind.
 
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, IntoRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, IntoRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -76,8 +76,10 @@ fn serve(scratch: &Path) -> io::Result<()> {
 /// Returns a socket that becomes readable when a child ends.
 fn install_handlers() -> io::Result<UnixStream> {
     extern "C" fn ring(_: c_int) {
-        // SAFETY: `write` is async-signal-safe, and the buffer holds the one byte.
-        unsafe { libc::write(BELL.load(Ordering::Relaxed), [0u8].as_ptr().cast(), 1) };
+        // SAFETY: the bell is open for as long as the process lives.
+        let bell = unsafe { BorrowedFd::borrow_raw(BELL.load(Ordering::Relaxed)) };
+        // The interrupted code may be about to read `errno`, which a write to a full socket sets.
+        os::keeping_errno(|| _ = rustix::io::write(bell, &[0]));
     }
     // Unlike an ignored signal, a handled one is back to normal in the program.
     extern "C" fn stay_alive(_: c_int) {}
@@ -110,6 +112,9 @@ fn spawn(launch: Launch, mut files: Vec<OwnedFd>, scratch: &Path) -> io::Result<
         command.env(warm::CLOCK_VARIABLE, clock.to_string());
         // Forked runs share it, so it cannot follow the seed.
         command.env("PYTHONHASHSEED", "0");
+    }
+    if launch.fills_memory {
+        command.env(warm::FILL_VARIABLE, "1");
     }
     if let [orders, replies] = &pipes[..] {
         fcntl_setfd(orders, FdFlags::empty())?;

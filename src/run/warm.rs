@@ -24,10 +24,11 @@ use super::streams::Streams;
 use super::watch::{Family, Watched, becomes_readable, watch};
 use super::{Executable, Parking, Request, interrupted};
 
-/// C code that gives the program that it is linked into warm starts and a seeded clock.
+/// C code that gives the program that it is linked into warm starts, a seeded clock and filled memory.
 pub const STUB_SOURCE: &str = concat!(
     include_str!("stub/prelude.c"),
     include_str!("stub/clock.c"),
+    include_str!("stub/fill.c"),
     include_str!("stub/talk.c"),
     include_str!("stub/snapshot.c"),
     include_str!("stub/rewind.c"),
@@ -35,10 +36,12 @@ pub const STUB_SOURCE: &str = concat!(
     include_str!("stub/start.c"),
 );
 /// The compiler flag that has to go with [`STUB_SOURCE`] when linking.
-pub const STUB_LINK_FLAG: &str = "-Wl,--wrap=time,--wrap=gettimeofday,--wrap=clock_gettime";
+pub const STUB_LINK_FLAG: &str =
+    "-Wl,--wrap=time,--wrap=gettimeofday,--wrap=clock_gettime,--wrap=malloc";
 
 pub const PIPES_VARIABLE: &str = "REFUTE_PIPES";
 pub const CLOCK_VARIABLE: &str = "REFUTE_CLOCK";
+pub const FILL_VARIABLE: &str = "REFUTE_FILL";
 
 /// Runs share one address layout and hash seed, which could hide a bug for as long as they last.
 /// So a process is replaced after this many, once that costs no more than one part in `LIFETIMES`.

@@ -64,3 +64,17 @@ fn time_and_memory_are_each_runs_own() {
     assert!(run(&mut warm, "none", roomy()).0.memory_kib < 16 << 10);
     assert_eq!(run(&mut warm, "fill", limits).0.end, End::MemoryLimit);
 }
+
+#[test]
+fn a_run_may_remove_its_own_mappings_but_is_forked_if_it_removes_an_older_one() {
+    let Some(mut warm) = residue(Start::Warm) else { return };
+    let (process, output) = run(&mut warm, "id", roomy());
+    let process = said(process);
+    for (deed, is_rewound) in [("regrow", true), ("unmap", false)] {
+        assert_eq!(run(&mut warm, deed, roomy()).0.end, End::Exited(0), "{deed}");
+        let next = run(&mut warm, "id", roomy());
+        assert_eq!((next.0.end, &next.1), (End::Exited(0), &output), "after {deed}");
+        assert_eq!(said(next.0) == process, is_rewound, "after {deed}");
+    }
+    assert!(warm.is_warm());
+}

@@ -20,3 +20,29 @@ pub struct Usage {
     pub cpu: Duration,
     pub memory_kib: u64,
 }
+
+/// Does `work`, and leaves `errno` as it was, as a signal handler must.
+pub fn keeping_errno(work: impl FnOnce()) {
+    #[cfg(any(target_os = "android", target_os = "netbsd", target_os = "openbsd"))]
+    use libc::__errno as place;
+    #[cfg(any(target_os = "linux", target_os = "dragonfly"))]
+    use libc::__errno_location as place;
+    #[cfg(any(target_vendor = "apple", target_os = "freebsd"))]
+    use libc::__error as place;
+
+    // SAFETY: the place is this thread's own, and lasts as long as the thread.
+    let kept = unsafe { *place() };
+    work();
+    // SAFETY: as above.
+    unsafe { *place() = kept };
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn errno_outlasts_a_call_that_fails() {
+        let error = std::fs::File::open("/dev/null/x").unwrap_err();
+        super::keeping_errno(|| _ = std::fs::File::open(""));
+        assert_eq!(std::io::Error::last_os_error().raw_os_error(), error.raw_os_error());
+    }
+}

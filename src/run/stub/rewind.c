@@ -22,12 +22,26 @@ static struct tape {
 /* Ends the one thread, and with it the process, by a call that the filter lets through. */
 static void really_exit(long code) { syscall(SYS_exit, code); }
 
+/* Whether a call changes only a mapping that this run made. One in the snapshot could not be put back. */
+static int changes_new_mapping(long call, const greg_t *registers) {
+    int is_plain_remap = call == SYS_mremap && !(registers[REG_R10] & ~MREMAP_MAYMOVE);
+    return (call == SYS_munmap || call == SYS_madvise || is_plain_remap) &&
+           is_in_hole(&tape->snapshot, registers[REG_RDI], registers[REG_RSI]);
+}
+
 static void on_trap(int signal, siginfo_t *trap, void *context) {
+    (void)signal;
+    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+    if (changes_new_mapping(trap->si_syscall, registers)) {
+        registers[REG_RAX] = own_call(trap->si_syscall, registers[REG_RDI], registers[REG_RSI],
+                                      registers[REG_RDX], registers[REG_R10]);
+        return;
+    }
     if (trap->si_syscall != SYS_exit_group) {
         tape->is_unfit = 1;
         really_exit(1);
     }
-    long code = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RDI] & 255;
+    long code = registers[REG_RDI] & 255;
     struct rusage usage;
     syscall(SYS_getrusage, (long)RUSAGE_THREAD, &usage);
     if (usage.ru_maxrss > MOST_REWOUND_KIB) really_exit(code);
@@ -54,9 +68,10 @@ static int set_traps(void) {
         LOAD(nr),
         ALLOW(read), ALLOW(readv), ALLOW(pread64), ALLOW(write), ALLOW(writev), ALLOW(lseek),
         ALLOW(fstat), ALLOW(newfstatat), ALLOW(statx), ALLOW(getrandom), ALLOW(futex),
-        ALLOW(brk), ALLOW(munmap), ALLOW(mremap), ALLOW(madvise), ALLOW(exit),
+        ALLOW(brk), ALLOW(rt_sigreturn), ALLOW(exit),
         UNLESS(JEQ, SYS_mmap, 4), LOAD(args[3]), UNLESS(JSET, MAP_FIXED, 1), GIVE(TRAP), GIVE(ALLOW),
         UNLESS(JEQ, SYS_getrusage, 3), LOAD(args[0]), UNLESS(JEQ, RUSAGE_THREAD, 1), GIVE(ALLOW),
+        LOAD(args[5]), UNLESS(JEQ, OWN_CALL, 1), GIVE(ALLOW),
         GIVE(TRAP),
     };
     struct sock_fprog filter = {COUNT(rules), rules};

@@ -34,6 +34,29 @@ struct snapshot {
     char contents[MOST_COPIED];
 };
 
+#ifdef __x86_64__
+
+/* As a call's sixth argument, this tells the filter in rewind.c that the call is our own. */
+#define OWN_CALL 0x52454655
+
+/* Changes a mapping. The mark is wiped, or a later call of the program's might carry it by chance. */
+static long own_call(long number, long first, long second, long third, long fourth) {
+    __asm__ volatile("mov %4, %%r10; mov %5, %%r9d; syscall; xor %%r9d, %%r9d"
+                     : "+a"(number)
+                     : "D"(first), "S"(second), "d"(third), "r"(fourth), "i"(OWN_CALL)
+                     : "rcx", "r9", "r10", "r11", "cc", "memory");
+    return number;
+}
+
+/* Whether nothing was mapped in this range when the snapshot was taken. */
+static int is_in_hole(const struct snapshot *it, uintptr_t start, uintptr_t size) {
+    for (unsigned i = 0; i < it->holes.count; i++) {
+        struct span hole = it->holes.at[i];
+        if (hole.start <= start && start < hole.end) return size <= hole.end - start;
+    }
+    return 0;
+}
+
 /* Adds a span, joined to the last one if they touch. Like those below, gives 0 if it cannot. */
 static int add_span(struct spans *spans, uintptr_t start, uintptr_t end) {
     if (spans->count && spans->at[spans->count - 1].end == start)
@@ -64,7 +87,7 @@ static int read_maps(struct snapshot *it) {
     char *text = it->buffer.maps;
     while ((got = syscall(SYS_read, file, text + size, sizeof it->buffer - size)) > 0) size += got;
     syscall(SYS_close, file);
-    if (got < 0 || size == sizeof it->buffer) return 0;
+    if (got < 0 || size == (long)sizeof it->buffer) return 0;
 
     it->writable.count = it->holes.count = 0;
     uintptr_t last_end = 0;
@@ -121,11 +144,11 @@ static void restore(struct snapshot *it) {
     syscall(SYS_brk, it->heap_end);
     for (unsigned i = 0; i < it->holes.count; i++) {
         struct span span = it->holes.at[i];
-        syscall(SYS_munmap, span.start, span.end - span.start);
+        own_call(SYS_munmap, span.start, span.end - span.start, 0, 0);
     }
     for (unsigned i = 0; i < it->plan.dropped.count; i++) {
         struct span span = it->plan.dropped.at[i];
-        syscall(SYS_madvise, span.start, span.end - span.start, (long)MADV_DONTNEED);
+        own_call(SYS_madvise, span.start, span.end - span.start, MADV_DONTNEED, 0);
     }
     const char *next = it->contents;
     for (unsigned i = 0; i < it->plan.copied.count; i++) {
@@ -143,3 +166,5 @@ static void restore_and_adapt(struct snapshot *it) {
     it->plan = it->next_plan;
     copy_out(it);
 }
+
+#endif

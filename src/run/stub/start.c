@@ -19,10 +19,18 @@ static uint64_t take_number(char **text) {
     return number;
 }
 
-/* Priorities below 100 belong to the runtime libraries, and those above it to the user. */
+/* Priorities below 100 belong to the runtime libraries, and those above it to the user. Compilers
+ * warn of 100 itself, each under a name that the other may not know. */
+#pragma GCC diagnostic ignored "-Wpragmas"
+#ifdef __clang__
+#pragma GCC diagnostic ignored "-Wunknown-warning-option"
+#endif
+#pragma GCC diagnostic ignored "-Wprio-ctor-dtor"
 __attribute__((constructor(100))) static void start(int argc, char **argv, char **envp) {
     char *seed = take_variable(envp, "REFUTE_CLOCK=");
     char *pipes = take_variable(envp, "REFUTE_PIPES=");
+    char *fills = take_variable(envp, "REFUTE_FILL=");
+    if (fills) plan_filling();
     if (seed) {
         clock_is_seeded = 1;
         clock_seed = take_number(&seed);
@@ -32,4 +40,5 @@ __attribute__((constructor(100))) static void start(int argc, char **argv, char 
         replies = take_number(&pipes);
         park(argc, argv);
     }
+    if (fills) fill_memory();
 }

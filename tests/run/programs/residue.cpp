@@ -34,12 +34,18 @@ int main(int, char **argv) {
     for (int i = 0; i < 5; i++) seen += sweep((char *)calloc(100000, 1), 100000, 4096);
     printf("%d %d %d %d %d %d", seen, initialised[0]++, initialised[place % 299999 + 1]++, own++,
            rand(), fegetround());
+    printf(" %d", initialised[200000]);
     fesetround(FE_UPWARD);
 
     std::string deed = argv[1];
     if (deed == "crash") *(volatile int *)0 = 1;
     if (deed == "fill") memset(zeroed, 1, sizeof zeroed), sweep(zeroed, 2, 1);
     if (deed == "close") fflush(stdout), close(1);
+    if (deed == "unmap") munmap((void *)((long)(initialised + 200000) & -4096), 4096);
+    if (deed == "regrow") {
+        char *grown = (char *)mremap(mapped, 1 << 20, 2 << 20, MREMAP_MAYMOVE);
+        if (grown[0] != 1 || munmap(grown, 2 << 20)) return 1;
+    }
     if (deed == "burn") {
         volatile long sum = 0;
         for (long i = 0; i < 3000000; i++) sum = sum + i;
