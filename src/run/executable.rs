@@ -1,16 +1,18 @@
 //! A built program, and the ways to start it.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Request, RuntimeOverhead, Sandbox};
+use super::{Request, RuntimeOverhead, Sandbox, fault};
 
 /// How to start a built program.
 #[derive(Clone, Debug)]
 pub struct Executable {
     /// The program's path, then its fixed arguments.
     pub(super) words: Vec<OsString>,
+    /// The files and folders that the words named when the program was built.
+    pub(super) paths: Vec<PathBuf>,
     pub(super) kind: Kind,
     pub(super) parking: Option<Parking>,
     pub(super) allowance: RuntimeOverhead,
@@ -45,8 +47,10 @@ impl Executable {
     const FILLED_MIB: u64 = 6;
 
     pub fn new(program: &Path, args: impl IntoIterator<Item = OsString>, kind: Kind) -> Self {
+        let words: Vec<_> = std::iter::once(program.into()).chain(args).collect();
         Self {
-            words: std::iter::once(program.into()).chain(args).collect(),
+            paths: fault::needed_paths(&words, kind),
+            words,
             kind,
             parking: None,
             allowance: RuntimeOverhead::default(),

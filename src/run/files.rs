@@ -25,6 +25,11 @@ impl Files<'_> {
         self.names().next().is_some()
     }
 
+    /// Whether the run in `scratch` had to write a file, or chose to.
+    pub(super) fn are_written(&self, scratch: &Path) -> bool {
+        self.output.is_some() || self.results.iter().any(|name| scratch.join(name).exists())
+    }
+
     /// Whether the input goes to standard input.
     pub(super) fn leave_stdin(&self) -> bool {
         self.input.is_none() || self.keeps_stdin

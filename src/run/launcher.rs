@@ -1,10 +1,10 @@
 //! refute's handle on a launcher process.
 
-use std::fs::File;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use super::protocol::{self, Exit, LAUNCHER_VARIABLE, Launch, Order, Report};
 use super::scratch::Scratch;
 use super::streams::Streams;
 use super::watch::{Family, Watched, watch};
-use super::{Executable, Kind, Request, Sandbox, os};
+use super::{Executable, Kind, Request, Sandbox, ceilings, os};
 
 const LOST: &str = "lost touch with the process that starts programs";
 
@@ -28,6 +28,7 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn new(executable: &Executable) -> Result<Self> {
+        ceilings::ensure_spare_files()?;
         let scratch = Scratch::new(executable)
             .context("cannot create a scratch folder; set TMPDIR to a writable folder")?;
         let (socket, theirs) = UnixStream::pair()?;
@@ -73,9 +74,8 @@ impl Launcher {
         Ok((report.map_err(|reason| anyhow!("cannot start {program}: {reason}"))?, watched))
     }
 
-    /// A plain file that the last run left in the scratch folder.
-    pub fn left_file(&self, name: &str) -> Option<File> {
-        super::files::open_left(&self.scratch.path().join(name))
+    pub fn scratch(&self) -> &Path {
+        self.scratch.path()
     }
 
     /// Clears away what an earlier run left, and lays out the files of the next.
@@ -83,7 +83,7 @@ impl Launcher {
         let reset = self.scratch.reset();
         reset.context("cannot fill a scratch folder; set TMPDIR to another folder")?;
         let prepared = request.files.prepare(self.scratch.path(), request.input);
-        prepared.context("cannot put the program's files in its scratch folder")
+        prepared.context("cannot put the program's files in its scratch folder; check TMPDIR")
     }
 
     pub fn start(&self, launch: Launch, files: &[BorrowedFd]) -> Result<()> {

@@ -14,7 +14,9 @@
 
 #![allow(unsafe_code)]
 
+mod ceilings;
 mod executable;
+mod fault;
 mod files;
 mod interact;
 mod interrupt;

@@ -9,6 +9,7 @@ use super::Files;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     pub cpu: Duration,
+    /// On Linux, waiting for a core does not count.
     pub wall: Duration,
     /// Resident memory, and also the size of the stack.
     pub memory: u64,

@@ -5,9 +5,10 @@ use std::io::{self, BufRead};
 
 use anyhow::{Context, Result};
 
+use super::fault::{self, Ended};
 use super::starter::{Pipes, Starter};
 use super::streams::Streams;
-use super::{End, Executable, Outcome, Request, Start};
+use super::{End, Executable, Outcome, Request, Start, ceilings};
 
 /// Runs one program for one thread. It starts nothing until its first run, and leaves nothing
 /// behind when dropped.
@@ -26,20 +27,36 @@ impl Runner {
         self.starter.is_warm()
     }
 
-    /// Runs the program once. An error is refute's own failure, never the program's.
+    /// Runs the program once. An error is a failure of refute or the machine, never the program's.
     pub fn run(&mut self, request: &Request) -> Result<Outcome> {
         self.run_between(request, None)
     }
 
     /// Like [`Self::run`], but any `pipes` are the program's standard input and output.
     pub(super) fn run_between(&mut self, request: &Request, pipes: Pipes) -> Result<Outcome> {
+        ceilings::lift();
+        let request = &Request {
+            limits: self.starter.executable.allowance.widen(request.limits),
+            ..*request
+        };
+        let outcome = self.measure(request, pipes);
+        ceilings::ensure_files_lasted(outcome.as_ref().err())?;
+        let executable = &self.starter.executable;
+        let outcome = outcome.map_err(|error| fault::explain_start(executable, error))?;
+        match self.starter.last_launcher() {
+            Some(it) => Ended { executable, request, scratch: it.scratch(), outcome }.vetted(),
+            // The run was stopped or never began, so it did not end by itself.
+            None => Ok(outcome),
+        }
+    }
+
+    fn measure(&mut self, request: &Request, pipes: Pipes) -> Result<Outcome> {
         let streams = match &mut self.streams {
             Some(streams) => streams,
             empty => empty.insert(Streams::new().context("cannot create a file in memory")?),
         };
-        let limits = &self.starter.executable.allowance.widen(request.limits);
-        let (exit, watched) =
-            self.starter.run(&Request { limits: *limits, ..*request }, pipes, streams)?;
+        let limits = &request.limits;
+        let (exit, watched) = self.starter.run(request, pipes, streams)?;
         if let Some(file) = request.files.output.and_then(|name| self.starter.left_file(name)) {
             streams.replace_stdout(file, limits)?;
         }

@@ -79,6 +79,13 @@ impl Scratch {
     }
 }
 
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        // Unlike the removal of a tree, which follows, this works when no file can be opened.
+        let _ = fs::remove_dir(self.path());
+    }
+}
+
 /// Whether this is a file like `input.txt` or `task.out` that the command does not mention. Many
 /// solutions switch to such files when they exist, and would ignore our input and overwrite them.
 fn is_stream_file(entry: &fs::DirEntry, executable: &Executable) -> bool {

@@ -11,7 +11,7 @@ use super::protocol::Exit;
 use super::streams::Streams;
 use super::warm::Parked;
 use super::watch::Watched;
-use super::{End, Executable, Input, Request, Start, interrupted};
+use super::{End, Executable, Input, Request, Start, files, interrupted};
 
 /// A file up to this size is copied into memory, so that its reader can start warm.
 const SMALL_FILE: u64 = 1 << 20;
@@ -65,9 +65,14 @@ impl Starter {
 
     /// A plain file that the last run left in its scratch folder.
     pub fn left_file(&self, name: &str) -> Option<File> {
+        files::open_left(&self.last_launcher()?.scratch().join(name))
+    }
+
+    /// The launcher of the last run, unless it ended with that run.
+    pub fn last_launcher(&self) -> Option<&Launcher> {
         match self.last_start {
-            Start::Warm => self.parked.as_ref()?.launcher.left_file(name),
-            Start::Cold => self.cold.as_ref()?.left_file(name),
+            Start::Warm => self.parked.as_ref().map(|parked| &parked.launcher),
+            Start::Cold => self.cold.as_ref(),
         }
     }
 

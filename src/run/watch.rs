@@ -15,6 +15,8 @@ use super::{End, Request, interrupted, os};
 pub const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
 /// A longer gap between looks means that refute was suspended, and is not held against the run.
 const LONGEST_GAP: Duration = Duration::from_millis(500);
+/// How often the wait for a core is read, which takes two files for each thread.
+const QUEUE_GAP: Duration = Duration::from_millis(100);
 
 /// What was seen of a run from outside. All zero for one that ended within a tick.
 #[derive(Default)]
@@ -43,12 +45,10 @@ pub fn watch(
     streams: &Streams,
 ) -> io::Result<Watched> {
     let limits = &request.limits;
-    let (mut wall, mut last_look) = (Duration::ZERO, Instant::now());
+    let mut clock = WallClock::start(family.parent);
     let mut watched = Watched::default();
     let mut previous_kib = 0;
     while watched.stopped.is_none() && !becomes_readable(done)? {
-        wall += last_look.elapsed().min(LONGEST_GAP);
-        last_look = Instant::now();
         let usage = os::usage_below(family.parent, family.may_share_memory);
         watched.cpu = watched.cpu.max(usage.cpu.saturating_sub(family.spent));
         // Between `vfork` and `exec` two processes show the same memory, so it takes two looks.
@@ -64,10 +64,42 @@ pub fn watch(
         } else if watched.cpu > limits.cpu {
             Some(End::CpuLimit)
         } else {
-            (wall > limits.wall).then_some(End::WallLimit)
+            clock.has_passed(limits.wall, watched.cpu).then_some(End::WallLimit)
         };
     }
     Ok(watched)
+}
+
+/// The time that a run has lasted, less what it spent waiting for a core.
+struct WallClock {
+    parent: Pid,
+    charged: Duration,
+    last_look: Instant,
+    /// The wait that has been taken off, and when it was read.
+    waited: Duration,
+    last_read: Instant,
+}
+
+impl WallClock {
+    fn start(parent: Pid) -> Self {
+        let (zero, now) = (Duration::ZERO, Instant::now());
+        Self { parent, charged: zero, last_look: now, waited: zero, last_read: now }
+    }
+
+    /// Whether a run that has used `cpu` time has lasted beyond `limit`. Called at every tick.
+    fn has_passed(&mut self, limit: Duration, cpu: Duration) -> bool {
+        self.charged += self.last_look.elapsed().min(LONGEST_GAP);
+        self.last_look = Instant::now();
+        if self.charged <= limit && self.last_read.elapsed() < QUEUE_GAP {
+            return false;
+        }
+        let queueing = os::queueing_below(self.parent);
+        // Nothing is saved up, so the waits of many threads or of earlier runs buy no time to sleep.
+        self.charged = self.charged.saturating_sub(queueing.waited.saturating_sub(self.waited));
+        (self.waited, self.last_read) = (queueing.waited, self.last_look);
+        // A runnable thread may be in a long wait that does not show yet.
+        self.charged > limit && (!queueing.is_runnable || cpu > limit)
+    }
 }
 
 /// Waits for at most one tick.

@@ -141,3 +141,40 @@ fn a_file_that_a_run_writes_reaches_neither_the_user_nor_the_next_cold_run() {
     }
     assert!(!std::path::Path::new("litter").exists());
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn waiting_for_a_core_is_not_wall_time() {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+    use refute_judge::run::{Executable, Kind, Runner, Start};
+
+    if !crate::common::has("taskset") || !crate::common::has("gcc") {
+        return;
+    }
+    let folder = crate::common::Folder::new();
+    let mut gcc = std::process::Command::new("gcc");
+    gcc.arg(crate::fixture("tricks.c")).args(["-w", "-pthread", "-o"]).arg(folder.path("tricks"));
+    assert!(gcc.status().unwrap().success());
+    let core = rustix::thread::sched_getcpu();
+    let words = ["-c".into(), core.to_string().into(), folder.path("tricks").into()];
+    let pinned = Executable::new(&which::which("taskset").unwrap(), words, Kind::Plain);
+    let limits = Limits { wall: Duration::from_millis(300), ..roomy() };
+
+    // Each run is in a session of its own, so the core is shared evenly however the kernel groups.
+    let is_done = AtomicBool::new(false);
+    let cancel = || is_done.load(Relaxed);
+    let start = |args, limits| {
+        let request = Request { cancel: Some(&cancel), ..Request::new(Input::Bytes(&[]), limits) };
+        run_request(&mut Runner::new(&pinned, Start::Cold), args, request).0.end
+    };
+    let ends = std::thread::scope(|scope| {
+        for _ in 0..7 {
+            scope.spawn(|| start("burn 5000", roomy()));
+        }
+        let ends = ["burn 150", "sleep 30"].map(|args| start(args, limits));
+        is_done.store(true, Relaxed);
+        ends
+    });
+    assert_eq!(ends, [End::Exited(0), End::WallLimit]);
+}

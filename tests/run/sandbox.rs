@@ -102,6 +102,37 @@ fn a_solution_cannot_touch_the_answers_or_the_users_files_and_variables() {
 }
 
 #[test]
+fn only_listed_ioctls_are_allowed() {
+    for desk in desks() {
+        desk.refuses("attributes");
+        desk.write("1.in", "count-input");
+        desk.write("1.ans", "done");
+        desk.expect("trespass.c", "AC");
+    }
+}
+
+#[test]
+fn an_old_kernel_gets_a_warning_and_no_limit_on_processes() {
+    let is_root = rustix::process::geteuid().is_root();
+    for desk in desks().iter().filter(|desk| desk.user.is_some() || !is_root) {
+        desk.write("1.in", "fork 140");
+        desk.write("1.ans", "done");
+        // This thread's children are told that the kernel is Linux 2.6.
+        let judge = || {
+            const UNAME26: libc::c_ulong = 0x0020000;
+            #[allow(unsafe_code)]
+            // SAFETY: the call changes only what `uname` says.
+            unsafe {
+                libc::personality(UNAME26)
+            };
+            desk.judge("trespass.c --memory-limit 1024")
+        };
+        let run = std::thread::scope(|scope| scope.spawn(judge).join().unwrap());
+        run.exits(0).complains("starting too many processes");
+    }
+}
+
+#[test]
 fn a_solution_cannot_reach_the_network_or_a_local_service() {
     for desk in desks() {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();

@@ -141,3 +141,15 @@ fn an_unseeded_clock_tells_the_time() {
         assert!(seen.abs_diff(std::time::UNIX_EPOCH.elapsed().unwrap().as_secs()) < 60);
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_stub_builds_without_a_warning() {
+    let folder = crate::common::Folder::with(&[("stub.c", refute_judge::run::STUB_SOURCE)]);
+    let clang = which::which("clang").is_ok().then_some("clang");
+    for compiler in ["gcc", "g++"].into_iter().chain(clang).filter(|it| crate::common::has(it)) {
+        let mut command = std::process::Command::new(compiler);
+        command.args(["-O2", "-fPIC", "-Wall", "-Wextra", "-Werror", "-c", "-xc", "stub.c"]);
+        crate::common::Run::from(command.current_dir(folder.path("")).output().unwrap()).exits(0);
+    }
+}

@@ -13,7 +13,7 @@ use rustix::process::{
 };
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-use super::Usage;
+use super::{Queueing, Usage};
 
 pub fn memory_file() -> io::Result<File> {
     Ok(memfd_create("refute", MemfdFlags::CLOEXEC)?.into())
@@ -87,6 +87,22 @@ pub fn usage_below(root: Pid, may_share_memory: bool) -> Usage {
     usage
 }
 
+/// Over every thread of the descendants of `root`.
+pub fn queueing_below(root: Pid) -> Queueing {
+    let mut queueing = Queueing::default();
+    for process in descendants(root) {
+        let threads = format!("/proc/{process}/task");
+        for thread in numbered_entries(&threads) {
+            // Nanoseconds on a core, nanoseconds in the queue, and the number of turns.
+            let text = fs::read_to_string(format!("{threads}/{thread}/schedstat"));
+            let nanos = text.ok().and_then(|text| text.split(' ').nth(1)?.parse().ok());
+            queueing.waited += Duration::from_nanos(nanos.unwrap_or(0));
+            queueing.is_runnable |= Stat::read(thread).is_some_and(|stat| stat.is_runnable);
+        }
+    }
+    queueing
+}
+
 fn children(parent: Pid) -> Vec<Pid> {
     static KERNEL_LISTS_THEM: LazyLock<bool> =
         LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
@@ -117,6 +133,7 @@ fn proportional_kib(process: Pid) -> Option<u64> {
 }
 
 struct Stat {
+    is_runnable: bool,
     parent: Option<Pid>,
     /// Of all its threads, and of the children that it has waited for.
     cpu_ticks: u64,
@@ -133,6 +150,7 @@ impl Stat {
         let field = |number: usize| fields.get(number - 3).copied();
         let count = |number| field(number)?.parse::<u64>().ok();
         Some(Self {
+            is_runnable: field(3)? == "R",
             parent: parse_pid(field(4)?),
             cpu_ticks: (14..=17).map(count).sum::<Option<u64>>()?,
             resident_pages: count(24)?,

@@ -8,7 +8,7 @@ mod system;
 
 pub use system::{
     adopt_orphans, descendants, die_with_parent, keep_to_core, memory_file, own_executable,
-    usage_below, use_all_cores,
+    queueing_below, usage_below, use_all_cores,
 };
 
 /// The unit of `ru_maxrss`, which Apple's systems give in bytes.
@@ -19,6 +19,15 @@ pub const MAXRSS_PER_KIB: u64 = if cfg!(target_vendor = "apple") { 1024 } else {
 pub struct Usage {
     pub cpu: Duration,
     pub memory_kib: u64,
+}
+
+/// How the threads of a set of running processes have fared in the queue for a core.
+#[derive(Default)]
+pub struct Queueing {
+    /// Their total wait so far. A wait is added only when it ends.
+    pub waited: Duration,
+    /// Whether any of them has a core, or waits for one.
+    pub is_runnable: bool,
 }
 
 /// Does `work`, and leaves `errno` as it was, as a signal handler must.

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use rustix::process::Pid;
 
-use super::Usage;
+use super::{Queueing, Usage};
 
 pub fn memory_file() -> io::Result<File> {
     tempfile::tempfile()
@@ -31,6 +31,10 @@ pub fn use_all_cores() {}
 
 pub fn descendants(_root: Pid) -> Vec<Pid> {
     Vec::new()
+}
+
+pub fn queueing_below(_root: Pid) -> Queueing {
+    Queueing::default()
 }
 
 pub fn usage_below(_root: Pid, _may_share_memory: bool) -> Usage {

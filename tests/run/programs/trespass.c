@@ -1,11 +1,14 @@
 // Tries what its input says, `DEED TARGET`, and prints whether the system let it.
 #define _GNU_SOURCE
 #include <arpa/inet.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <linux/fs.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -28,6 +31,14 @@ static int attempt(void) {
     if (is("limit")) return prlimit(atoi(target), RLIMIT_CORE, &(struct rlimit){0, 0}, NULL) == 0;
     if (is("hide-memory")) return memfd_create("hidden", 0) >= 0;
     if (is("hide-file")) return open("hidden", O_CREAT | O_RDWR, 0600) >= 0 && !unlink("hidden");
+    if (is("attributes")) {
+        // Sets those of a new file to what they are. Not every file system has them.
+        struct fsxattr attributes = {0};
+        int file = open("own", O_CREAT | O_RDWR, 0600);
+        ioctl(file, FS_IOC_FSGETXATTR, &attributes);
+        return ioctl(file, FS_IOC_FSSETXATTR, &attributes) == 0 || errno != EPERM;
+    }
+    if (is("count-input")) return ioctl(0, FIONREAD, &(int){0}) == 0;
     if (is("connect")) {
         struct sockaddr_in to = {AF_INET, htons(atoi(target)), {htonl(INADDR_LOOPBACK)}};
         return connect(socket(AF_INET, SOCK_STREAM, 0), (void *)&to, sizeof to) == 0;

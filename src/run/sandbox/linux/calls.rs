@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use libc::*;
-use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
+use seccompiler::SeccompCmpOp::{MaskedEq, Ne};
 use seccompiler::{
     BpfProgram, Error, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
     SeccompFilter, SeccompRule, TargetArch, apply_filter, sock_filter,
@@ -44,6 +44,10 @@ const OPENERS: &[(c_long, u8)] = &[
     #[cfg(target_arch = "x86_64")]
     (SYS_open, 1),
 ];
+/// The only `ioctl` requests allowed. Each file system adds its own, and some of those change a file
+/// that is open only for reading.
+const HARMLESS_REQUESTS: [Ioctl; 8] =
+    [TCGETS, TCGETS2, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
 /// The number of `fchmodat2`. Calls from there on, x32's among them, have not been vetted.
 const FIRST_UNKNOWN: u32 = 452;
 
@@ -80,7 +84,10 @@ fn refused(is_tool: bool) -> Result<BTreeMap<i64, Vec<SeccompRule>>, Error> {
     // Unlike a stream, one of a pair of datagram sockets can send to any address.
     let datagrams = [SOCK_DGRAM, SOCK_RAW].map(|kind| when(1, MaskedEq(0xf), kind));
     rules.insert(SYS_socketpair, datagrams.into_iter().collect::<Result<_, _>>()?);
-    rules.insert(SYS_ioctl, vec![when(1, Eq, FS_IOC_SETFLAGS as c_int)?]);
+    let is_not =
+        |request| SeccompCondition::new(1, SeccompCmpArgLen::Dword, Ne, request as u32 as u64);
+    let is_unlisted = HARMLESS_REQUESTS.map(is_not).into_iter().collect::<Result<_, _>>()?;
+    rules.insert(SYS_ioctl, vec![SeccompRule::new(is_unlisted)?]);
     for call in [
         SYS_prlimit64,
         SYS_sched_setaffinity,

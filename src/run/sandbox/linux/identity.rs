@@ -1,6 +1,7 @@
 //! Who a program runs as. The kernel counts processes per user and never limits root's, so a
 //! program gets a user namespace or, under root, a user of its own.
 
+use std::ffi::CStr;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -18,20 +19,38 @@ const SPARE_USERS: u32 = 0x7000_0000;
 /// For containers that have only 16 bits of ids.
 const NOBODY: u32 = 65534;
 
-static HAS_NAMESPACE: AtomicBool = AtomicBool::new(false);
+/// Whether this process has a namespace in which the kernel counts its descendants apart.
+static IS_COUNTED_APART: AtomicBool = AtomicBool::new(false);
 
 /// Gives an ordinary user's launcher a namespace, where allowed. No ids are mapped into it: files
 /// work without that, and some systems forbid it.
 pub fn enter_namespace() {
     // SAFETY: a new user namespace touches neither memory nor open files.
     let entered = !geteuid().is_root() && unsafe { libc::unshare(libc::CLONE_NEWUSER) } == 0;
-    HAS_NAMESPACE.store(entered, Relaxed);
+    IS_COUNTED_APART.store(entered && counts_by_namespace(), Relaxed);
+}
+
+/// Before Linux 5.14, all of a user's threads count towards the limit of any one namespace.
+fn counts_by_namespace() -> bool {
+    // SAFETY: `utsname` is plain bytes, and its release ends with a zero byte even if the call fails.
+    unsafe {
+        let mut system: libc::utsname = std::mem::zeroed();
+        libc::uname(&mut system);
+        CStr::from_ptr(system.release.as_ptr()).to_str().is_ok_and(is_5_14_or_later)
+    }
+}
+
+fn is_5_14_or_later(release: &str) -> bool {
+    let mut numbers =
+        release.split(|c: char| !c.is_ascii_digit()).map(|it| it.parse().unwrap_or(0));
+    (numbers.next(), numbers.next()) >= (Some(5), Some(14))
 }
 
 /// Gives up root's powers, and limits processes and threads if they are counted apart.
 pub fn assume(most_tasks: u64) -> io::Result<()> {
     let is_root = geteuid().is_root();
-    let is_apart = if is_root { become_spare_user().is_ok() } else { HAS_NAMESPACE.load(Relaxed) };
+    let is_apart =
+        if is_root { become_spare_user().is_ok() } else { IS_COUNTED_APART.load(Relaxed) };
     if is_root {
         shed_capabilities()?;
     }
@@ -48,7 +67,7 @@ pub fn is_available() -> bool {
     let child = unsafe { libc::fork() };
     if child == 0 {
         enter_namespace();
-        let works = HAS_NAMESPACE.load(Relaxed) || become_spare_user().is_ok();
+        let works = IS_COUNTED_APART.load(Relaxed) || become_spare_user().is_ok();
         // SAFETY: `_exit` is always safe to call.
         unsafe { libc::_exit(i32::from(!works)) };
     }
@@ -77,4 +96,13 @@ fn shed_capabilities() -> io::Result<()> {
         configure_capability_in_ambient_set(kept, true)?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn releases_are_compared_as_numbers() {
+        let releases = ["4.19.0-25", "5.4.0-150-generic", "5.13.19", "5.14-rc1", "6.1.0", "10.0"];
+        assert_eq!(releases.map(super::is_5_14_or_later), [false, false, false, true, true, true]);
+    }
 }

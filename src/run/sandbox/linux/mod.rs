@@ -47,7 +47,10 @@ fn gaps(landlock: i64, has_seccomp: bool, has_identity: bool) -> Vec<&'static st
              their modes (no seccomp)",
         ),
         ((1..3).contains(&landlock), "emptying your files (that needs Landlock of Linux 6.2)"),
-        (!has_identity, "starting too many processes (no user namespace or spare user)"),
+        (
+            !has_identity,
+            "starting too many processes (that needs user namespaces of Linux 5.14, or a spare user)",
+        ),
     ];
     gaps.into_iter().filter_map(|(is_open, gap)| is_open.then_some(gap)).collect()
 }
