@@ -48,6 +48,14 @@ impl Finder {
         }
     }
 
+    pub fn checker(&mut self) -> Result<Option<PathBuf>> {
+        self.take(self.nearby.checkers(), "checker", "--checker ")
+    }
+
+    pub fn interactor(&mut self) -> Result<Option<PathBuf>> {
+        self.take(self.nearby.interactors(), "interactor", "--interactor ")
+    }
+
     pub fn tests(&mut self) -> Result<Option<PathBuf>> {
         self.take(self.nearby.test_folders(), "tests", "--tests ")
     }

@@ -13,6 +13,8 @@ const REFERENCE_WORDS: [&str; 5] = ["brute", "bruteforce", "bf", "naive", "slow"
 const GENERATOR_WORDS: [&str; 2] = ["gen", "generator"];
 /// With one of these, a name such as `gen_slow.py` or `brute_checker.py` is no reference's.
 const OTHER_ROLES: [&str; 5] = ["gen", "generator", "checker", "validator", "interactor"];
+const CHECKER_WORDS: [&str; 3] = ["checker", "chk", "spj"];
+const INTERACTOR_WORDS: [&str; 2] = ["interactor", "interacter"];
 const TEST_FOLDERS: [&str; 7] =
     ["samples", "sample", "tests", "test", "testcases", "examples", "data"];
 
@@ -87,6 +89,19 @@ impl Nearby {
             found.retain(|path| is_spec(path));
         }
         found
+    }
+
+    pub(crate) fn checkers(&self) -> Vec<PathBuf> {
+        self.judges(&CHECKER_WORDS)
+    }
+
+    pub(crate) fn interactors(&self) -> Vec<PathBuf> {
+        self.judges(&INTERACTOR_WORDS)
+    }
+
+    /// These decide verdicts, so a loose name such as `spell_checker.py` is not enough.
+    fn judges(&self, role: &[&str]) -> Vec<PathBuf> {
+        likeliest(self.programs(role).filter(|(fit, _)| *fit > Fit::Loose))
     }
 
     /// The likeliest folders of tests: `samples`, say, or `samples/a` or `a-samples` for `a.cpp`.
