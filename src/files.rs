@@ -79,6 +79,23 @@ pub fn visible_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// Copies the files in `from`, and below it, into `to`. A missing `from` has none.
+pub(crate) fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to).with_context(|| format!("cannot create {}", to.display()))?;
+    for entry in fs::read_dir(from).into_iter().flatten() {
+        let path = entry?.path();
+        let copy = to.join(name(&path));
+        match path.is_dir() {
+            true => copy_folder(&path, &copy)?,
+            false => {
+                _ = fs::copy(&path, copy)
+                    .with_context(|| format!("cannot copy {}", path.display()))?
+            }
+        }
+    }
+    Ok(())
+}
+
 /// The last part of a path, as text.
 pub fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()

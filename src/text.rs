@@ -1,13 +1,16 @@
 //! The one reader of test files, which gives a file as people save it the bytes of a clean one.
 
-use std::io::{Read, Write};
-use std::path::Path;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::files;
+
+const BLOCK: usize = 1 << 16;
 
 static KEEPS_RAW: AtomicBool = AtomicBool::new(false);
 
@@ -16,10 +19,16 @@ pub fn keep_raw() {
     KEEPS_RAW.store(true, Relaxed);
 }
 
+pub fn is_raw() -> bool {
+    KEEPS_RAW.load(Relaxed)
+}
+
 /// A test's input or answer, in UTF-8 and with LF at the ends of its lines.
 pub fn read_test(path: &Path) -> Result<Vec<u8>> {
     let mut text = Vec::new();
-    copy_test(path, &mut text).map(|_| text)
+    copy(files::open(path)?, &mut text)
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(text)
 }
 
 /// The same for bytes that are at hand, such as a generator's output.
@@ -29,20 +38,36 @@ pub fn clean(bytes: &[u8]) -> Vec<u8> {
     text
 }
 
-/// Writes what [`read_test`] gives, in bounded memory, and says whether that differs from the file.
-pub fn copy_test(path: &Path, to: impl Write) -> Result<bool> {
-    let mut from = Hashed(files::open(path)?, blake3::Hasher::new());
-    let written = copy(&mut from, to).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(written != from.1.finalize())
+/// A file that holds what [`read_test`] gives: `path` itself, or else a copy at `place`. This takes
+/// bounded memory.
+pub fn clean_file(path: &Path, place: &Path) -> Result<PathBuf> {
+    let context = || format!("cannot read {}", path.display());
+    // A pipe cannot be read twice.
+    if path.is_file() && !may_need_cleaning(files::open(path)?).with_context(context)? {
+        return Ok(path.to_owned());
+    }
+    let copied = File::create(place).map(BufWriter::new).and_then(|to| copy(File::open(path)?, to));
+    copied.with_context(|| format!("cannot copy {} to {}", path.display(), place.display()))?;
+    Ok(place.to_owned())
 }
 
-/// Gives the hash of what it wrote.
-fn copy(from: impl Read, mut to: impl Write) -> std::io::Result<blake3::Hash> {
-    let is_text = !KEEPS_RAW.load(Relaxed);
+/// Nearly all tests start with ASCII, and so with no byte order mark, and hold no CR.
+fn may_need_cleaning(file: File) -> io::Result<bool> {
+    let mut file = BufReader::with_capacity(BLOCK, file);
+    let mut is_odd = file.fill_buf()?.first().is_some_and(|byte| !byte.is_ascii());
+    while !is_odd && !file.fill_buf()?.is_empty() {
+        is_odd = file.buffer().contains(&b'\r');
+        file.consume(file.buffer().len());
+    }
+    Ok(is_odd)
+}
+
+fn copy(from: impl Read, mut to: impl Write) -> io::Result<()> {
+    let is_text = !is_raw();
     let mut decoder = DecodeReaderBytesBuilder::new();
     let mut from = decoder.utf8_passthru(true).bom_sniffing(is_text).strip_bom(is_text).build(from);
-    let (mut buffer, mut hasher, mut follows_cr) = (Vec::new(), blake3::Hasher::new(), false);
-    while from.by_ref().take(1 << 16).read_to_end(&mut buffer)? > 0 {
+    let (mut buffer, mut follows_cr) = (Vec::new(), false);
+    while from.by_ref().take(BLOCK as u64).read_to_end(&mut buffer)? > 0 {
         if is_text && (follows_cr || buffer.contains(&b'\r')) {
             // A CR ends a line, and an LF right after it is a part of that ending.
             buffer.retain_mut(|byte| {
@@ -52,22 +77,10 @@ fn copy(from: impl Read, mut to: impl Write) -> std::io::Result<blake3::Hash> {
                 !is_second_half
             });
         }
-        hasher.update(&buffer);
         to.write_all(&buffer)?;
         buffer.clear();
     }
-    Ok(hasher.finalize())
-}
-
-/// Hashes what is read through it.
-struct Hashed<R>(R, blake3::Hasher);
-
-impl<R: Read> Read for Hashed<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        let count = self.0.read(buffer)?;
-        self.1.update(&buffer[..count]);
-        Ok(count)
-    }
+    to.flush()
 }
 
 #[cfg(test)]

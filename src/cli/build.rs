@@ -8,7 +8,6 @@ use serde_json::json;
 
 use super::Status;
 use super::flags::{BuildFlags, JobsFlag, JsonFlag, ProblemFlag, duration};
-use crate::judge::GradingPlan;
 use crate::report::{self, Progress, count};
 
 /// Generate, validate and answer a problem's tests
@@ -38,10 +37,9 @@ pub fn run(args: Args) -> Result<Status> {
     let mut problem = args.problem.require()?;
     let mut survivors = Vec::new();
     if args.harden {
-        let grading = args.build.grading(GradingPlan::of(&problem))?;
         let progress = Progress::doing("Stressing the wrong solutions that pass");
         let builder = args.build.builder(&problem, &args.jobs)?;
-        survivors = builder.harden(grading, args.time)?;
+        survivors = builder.harden(None, args.time)?;
         drop(progress);
         report::verify::hardened(&survivors);
         problem = args.problem.require()?;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Status;
 use super::flags::{BuildFlags, JsonFlag, ProblemFlag};
 use super::grading::CheckerFlags;
-use crate::judge;
+use crate::judge::{self, Grading};
 use crate::problem::Verdict;
 use crate::{files, report};
 
@@ -37,8 +37,9 @@ pub fn run(args: Args) -> Result<Status> {
         files::require(path)?;
     }
     let plan = args.checker.plan(args.problem.load()?.as_ref())?;
-    let checker = args.build.grading(plan)?.checker;
-    let result = judge::check_output(&checker, &args.input, &args.output, &args.answer)?;
+    let Grading { checker, convention, .. } = args.build.grading(plan)?;
+    let result =
+        judge::check_files(&checker, convention, [&args.input, &args.output, &args.answer])?;
     args.format.print(&result, || report::judge::check(&result))?;
     Ok(Status::passed(result.verdict == Verdict::AC))
 }

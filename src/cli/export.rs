@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Status;
 use super::flags::{BuildFlags, JobsFlag, ProblemFlag};
+use crate::problem::Convention;
 use crate::problem::export::{self, Format};
 use crate::report::{self, Progress};
 
@@ -29,6 +30,15 @@ pub struct Args {
 
 pub fn run(mut args: Args) -> Result<Status> {
     let problem = args.problem.require()?;
+    ensure!(
+        problem.passes.is_none()
+            && problem.graders.0.is_empty()
+            && problem.checker_args_by_test.is_empty()
+            && problem.convention != Some(Convention::Lemon)
+            || matches!(args.format, Format::Plain),
+        "a Kattis export cannot hold passes, graders, a Lemon checker or flags for single tests; \
+         --format plain writes the tests alone"
+    );
     export::check_vacant(&args.out)?;
     if problem.imported {
         args.build.prefer_sandbox();

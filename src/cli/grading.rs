@@ -1,13 +1,15 @@
 //! The flags that say how a solution gets its input and who judges it, and their way to a [`GradingPlan`].
 
 use std::fs;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use super::flags::CHECKING;
+use super::nearby::Finder;
 use crate::judge::GradingPlan;
-use crate::problem::{CheckerChoice, Problem, Protocol, file_name};
+use crate::problem::{CheckerChoice, Convention, FullProblem, Kind, Protocol, file_name};
 use crate::program::Source;
 use crate::report;
 
@@ -34,7 +36,7 @@ pub struct CheckerFlags {
 
     /// How a checker program or an interactor is called [default: testlib]
     #[arg(long, value_name = "PROTOCOL", help_heading = CHECKING)]
-    checker_protocol: Option<Protocol>,
+    checker_protocol: Option<Convention>,
 
     /// More arguments for a checker program or an interactor, such as "--group 2"
     #[arg(long, value_name = "ARGS", allow_hyphen_values = true, help_heading = CHECKING)]
@@ -42,19 +44,26 @@ pub struct CheckerFlags {
 }
 
 impl GradingFlags {
-    pub fn plan(&self, problem: Option<&Problem>) -> Result<GradingPlan> {
+    pub fn plan(&self, problem: Option<&FullProblem>) -> Result<GradingPlan> {
         let mut plan = problem.map(GradingPlan::of).unwrap_or_default();
         if let Some(text) = &self.interactor {
-            plan.interactor = Some((Source::parse(text)?, Protocol::default()));
+            plan.kind = plan.kind.with(Some((Source::parse(text)?, Protocol::default())));
         }
-        plan.input_file = self.input_file.clone().or(plan.input_file);
-        plan.output_file = self.output_file.clone().or(plan.output_file);
+        match &mut plan.kind {
+            Kind::Batch { input_file, output_file } => {
+                *input_file = self.input_file.clone().or(input_file.take());
+                *output_file = self.output_file.clone().or(output_file.take());
+            }
+            _ => {
+                let own = problem.iter().flat_map(|it| [&it.input_file, &it.output_file]);
+                ensure!(
+                    own.chain([&self.input_file, &self.output_file]).all(Option::is_none),
+                    "an interactor or a series of passes uses standard input and output; leave out the named files"
+                );
+            }
+        }
         let plan = self.checker.apply(plan)?;
-        ensure!(
-            plan.interactor.is_none() || (plan.input_file.is_none() && plan.output_file.is_none()),
-            "an interactor talks through standard input and output; leave out the named files"
-        );
-        if let Some((source, Protocol::Testlib)) = &plan.interactor
+        if let Some((source, Protocol::Testlib)) = plan.kind.interactor()
             && !plan.is_checker_named
             && writes_result(source)
         {
@@ -64,6 +73,16 @@ impl GradingFlags {
             ));
         }
         Ok(plan)
+    }
+
+    /// Takes a checker and an interactor from beside the solution, unless either was given.
+    pub fn complete(&mut self, finder: &mut Finder) -> Result<()> {
+        if self.checker.checker.is_none() && self.interactor.is_none() {
+            let text = |path: PathBuf| path.to_string_lossy().into_owned();
+            self.checker.checker = finder.checker()?.map(text);
+            self.interactor = finder.interactor()?.map(text);
+        }
+        Ok(())
     }
 
     /// Each flag, with its value if it was given.
@@ -82,25 +101,31 @@ impl GradingFlags {
 
 impl CheckerFlags {
     /// For a command that checks an output and runs no solution.
-    pub fn plan(&self, problem: Option<&Problem>) -> Result<GradingPlan> {
+    pub fn plan(&self, problem: Option<&FullProblem>) -> Result<GradingPlan> {
         let whole = problem.map(GradingPlan::of).unwrap_or_default();
-        self.apply(GradingPlan { interactor: None, ..whole })
+        self.apply(GradingPlan { kind: Kind::default(), ..whole })
     }
 
     fn apply(&self, mut plan: GradingPlan) -> Result<GradingPlan> {
         ensure!(
-            self.checker_protocol.is_none() || self.checker.is_some() || plan.interactor.is_some(),
+            self.checker_protocol.is_none()
+                || self.checker.is_some()
+                || plan.kind.interactor().is_some(),
             "--checker-protocol needs --checker PROGRAM or --interactor PROGRAM"
         );
-        if let Some((_, protocol)) = &mut plan.interactor {
-            *protocol = self.checker_protocol.unwrap_or(*protocol);
+        let given = self.checker_protocol.map(Convention::protocol);
+        if let Some((_, protocol)) = plan.kind.interactor_mut() {
+            *protocol = given.unwrap_or(*protocol);
         }
         if let Some(text) = &self.checker {
-            plan.checker = CheckerChoice::parse(text, self.checker_protocol, Source::parse)?;
+            plan.checker = CheckerChoice::parse(text, given, Source::parse)?;
             plan.is_checker_named = true;
+            plan.convention = self.checker_protocol;
             plan.args.clear();
+            plan.args_by_test.clear();
         }
         if let Some(text) = &self.checker_args {
+            plan.args_by_test.clear();
             plan.args = shlex::split(text)
                 .with_context(|| format!("--checker-args has an open quote: {text}"))?;
             ensure!(

@@ -1,5 +1,7 @@
 //! The flag that splits a job, and the aspects of a job that `stress` and `judge` have in common.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
 use super::flags::BuildFlags;
@@ -26,13 +28,17 @@ pub fn job(grading: &GradingPlan, limits: Limits, build: &BuildFlags) -> Result<
 }
 
 fn checking(grading: &GradingPlan) -> Result<Digest> {
-    let GradingPlan { checker, interactor, is_checker_named, args, input_file, output_file } =
+    let GradingPlan { checker, convention, kind, is_checker_named, args, args_by_test, graders } =
         grading;
     let checker = match checker {
         CheckerChoice::Builtin(builtin) => builtin.to_string(),
         CheckerChoice::Program(_, protocol) => format!("{protocol:?}"),
     };
-    let interactor = interactor.as_ref().map(|(_, protocol)| (protocol, is_checker_named));
-    let settings = format!("{:?}", (checker, interactor, args, input_file, output_file));
-    Ok(Digest::of_programs(grading.sources())?.text(settings))
+    let kind = kind.with(kind.interactor().map(|(_, protocol)| (protocol, is_checker_named)));
+    let settings =
+        format!("{:?}", (checker, convention, kind, args, BTreeMap::from_iter(args_by_test)));
+    let mut graders = BTreeMap::from_iter(&graders.0).into_values().flatten();
+    graders.try_fold(Digest::of_programs(grading.sources())?.text(settings), |digest, it| {
+        digest.file(it)
+    })
 }

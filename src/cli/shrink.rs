@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Status;
+use super::nearby::Finder;
 use super::stress_setup::{Plan, StressFlags, StressSetup};
 use crate::stress::{InvalidInput, SearchPlan, Supply};
 use crate::{files, problem, report};
@@ -34,8 +35,13 @@ pub struct Args {
     setup: StressFlags,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
     files::require(&args.input)?;
+    if !args.setup.problem.is_present() {
+        let mut finder = Finder::beside(&args.setup.solution)?;
+        args.setup.grading.complete(&mut finder)?;
+        finder.announce();
+    }
     let setup = StressSetup::load(&args.setup, args.generator.as_deref())?;
     let mut samples = Vec::new();
     for path in &args.samples {

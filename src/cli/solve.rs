@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Status;
 use super::flags::{BuildFlags, ColdFlag, ProblemFlag};
-use crate::judge::Sources;
+use crate::judge::{GradingPlan, Sources};
 use crate::run::{self, Input, Limits, Request, Start};
 use crate::{report, text};
 
@@ -35,8 +35,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let problem = args.problem.require()?;
     let (role, key, reference) = match args.brute {
-        true => ("brute force", "brute", problem.brute),
-        false => ("reference", "reference", problem.reference),
+        true => ("brute force", "brute", problem.brute.clone()),
+        false => ("reference", "reference", problem.reference.clone()),
     };
     let reference = reference.with_context(|| {
         format!("{} has no {role}: set `{key}` in its problem.toml", problem.name)
@@ -44,7 +44,7 @@ pub fn run(args: Args) -> Result<Status> {
     let sources = Sources {
         reference: Some(reference),
         start: args.cold.start(),
-        ..Sources::new(Default::default())
+        ..Sources::new(GradingPlan { graders: problem.graders.clone(), ..Default::default() })
     };
     let solver = args.build.programs(&sources, &[])?.0.reference.expect("the sources name one");
 

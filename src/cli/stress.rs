@@ -96,6 +96,7 @@ fn complete(Args { setup, generator, replay, .. }: &mut Args) -> Result<()> {
             found => *generator = found.map(text),
         }
     }
+    setup.grading.complete(&mut finder)?;
     finder.announce();
     Ok(())
 }

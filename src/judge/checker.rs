@@ -8,6 +8,7 @@ use refute_checker::Builtin;
 use super::Judgement;
 use super::jury::{CheckerOrInteractor, JuryHandle};
 use crate::files;
+use crate::problem::Convention;
 use crate::run::{Input, Start};
 
 const STREAM_BUFFER: usize = 64 << 10;
@@ -21,9 +22,20 @@ pub enum Checker {
 
 impl Checker {
     pub fn handle(&self, start: Start) -> CheckerHandle<'_> {
+        self.handle_by(None, start)
+    }
+
+    /// A `convention` takes the place of a program's protocol.
+    pub(crate) fn handle_by(
+        &self,
+        convention: Option<Convention>,
+        start: Start,
+    ) -> CheckerHandle<'_> {
         CheckerHandle(match self {
-            Self::Builtin(builtin) => Kind::Builtin(*builtin),
-            Self::Program(jury) => Kind::Program(Box::new(JuryHandle::new(jury, start))),
+            Self::Builtin(builtin) => Kind::Builtin { usual: *builtin, now: *builtin },
+            Self::Program(jury) => {
+                Kind::Program(Box::new(JuryHandle::new(jury, convention, start)))
+            }
         })
     }
 
@@ -38,15 +50,44 @@ impl Checker {
 pub struct CheckerHandle<'a>(Kind<'a>);
 
 enum Kind<'a> {
-    Builtin(Builtin),
+    /// Some tests have flags of their own.
+    Builtin {
+        usual: Builtin,
+        now: Builtin,
+    },
     Program(Box<JuryHandle<'a>>),
 }
 
-impl CheckerHandle<'_> {
+impl<'a> CheckerHandle<'a> {
+    pub(super) fn program(&mut self) -> Option<&mut JuryHandle<'a>> {
+        match &mut self.0 {
+            Kind::Builtin { .. } => None,
+            Kind::Program(jury) => Some(jury),
+        }
+    }
+
+    /// Gives it the arguments of one test, or else its usual ones. Among the built-in checkers,
+    /// only Kattis's comes with such tests.
+    pub(crate) fn use_args(&mut self, args: Option<&Vec<String>>) -> Result<()> {
+        match (&mut self.0, args) {
+            (Kind::Builtin { now, .. }, Some(args)) => {
+                *now = format!("kattis:{}", args.join(" ")).parse()?
+            }
+            (Kind::Builtin { usual, now }, None) => *now = *usual,
+            (Kind::Program(jury), _) => jury.use_args(args),
+        }
+        Ok(())
+    }
+
+    /// To be called when it has accepted an output. Fails if a program would accept anything.
+    pub(super) fn prove(&mut self, input: Input, answer: Option<Input>) -> Result<()> {
+        self.program().map_or(Ok(()), |jury| jury.prove(input, answer.unwrap_or(Input::Bytes(b""))))
+    }
+
     /// Checks text in memory. For a built-in checker that costs no system call.
     pub fn check(&mut self, input: &[u8], output: &[u8], answer: &[u8]) -> Result<Judgement> {
         match &mut self.0 {
-            Kind::Builtin(builtin) => Ok(builtin.compare_bytes(output, answer).into()),
+            Kind::Builtin { now: builtin, .. } => Ok(builtin.compare_bytes(output, answer).into()),
             Kind::Program(jury) => jury.check(Input::Bytes(input), output, Input::Bytes(answer)),
         }
     }
@@ -59,10 +100,10 @@ impl CheckerHandle<'_> {
         answer: Input,
     ) -> Result<Judgement> {
         match (&mut self.0, answer) {
-            (Kind::Builtin(builtin), Input::Bytes(answer)) => {
+            (Kind::Builtin { now: builtin, .. }, Input::Bytes(answer)) => {
                 Ok(builtin.compare(output, answer)?.into())
             }
-            (Kind::Builtin(builtin), Input::File(answer)) => {
+            (Kind::Builtin { now: builtin, .. }, Input::File(answer)) => {
                 let answer = BufReader::with_capacity(STREAM_BUFFER, files::open(answer)?);
                 Ok(builtin.compare(output, answer)?.into())
             }

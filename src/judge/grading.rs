@@ -1,22 +1,25 @@
 //! The one way to run a solution on one test and get its verdict.
 
+use std::collections::HashMap;
+
 use anyhow::{Context, Result};
 
 use super::dialogue::talk;
 use super::jury::{CheckerOrInteractor, JuryHandle};
 use super::{Attempt, Checker, CheckerHandle, Judgement, ReferenceFailure, ReferenceHandle};
-use crate::problem::Verdict;
+use crate::problem::{Convention, Kind, Verdict};
 use crate::program::Program;
 use crate::run::{self, End, Files, Input, Outcome, Request, Runner, Start};
 
 /// How a problem's solutions get their input, and who judges what they make of it.
 #[derive(Clone)]
-pub struct Grading {
+pub(crate) struct Grading {
     pub checker: Checker,
-    pub interactor: Option<Interactor>,
-    /// The files that a solution uses in place of standard input and output.
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
+    /// How a checker program is called, if its protocol does not say that.
+    pub convention: Option<Convention>,
+    pub kind: Kind<Interactor>,
+    /// By the test's name, for tests on which the checker or interactor gets other arguments.
+    pub args_by_test: HashMap<String, Vec<String>>,
 }
 
 #[derive(Clone)]
@@ -26,41 +29,57 @@ pub struct Interactor {
     pub is_checked: bool,
 }
 
-/// One thread's way to judge by a [`Grading`].
+/// One thread's way to judge solutions.
 pub struct GradingHandle<'a> {
-    grading: &'a Grading,
     pub checker: CheckerHandle<'a>,
-    interactor: Option<JuryHandle<'a>>,
+    /// An interactor comes with whether its result is checked.
+    kind: Kind<(JuryHandle<'a>, bool)>,
 }
 
 impl Grading {
     /// `start` is the checker's. An interactor always starts cold.
     pub fn handle(&self, start: Start) -> GradingHandle<'_> {
-        let interactor = self.interactor.as_ref().map(|it| JuryHandle::new(&it.jury, Start::Cold));
-        GradingHandle { grading: self, checker: self.checker.handle(start), interactor }
+        // What a checker leaves for the next pass must be there for the next process.
+        let start = if self.kind.is_batch() { start } else { Start::Cold };
+        let checker = self.checker.handle_by(self.convention, start);
+        GradingHandle::new(checker, &self.kind, self.kind.interactor())
     }
 
-    /// Whether a test is of no use without an answer.
+    /// Whether a test's answer is what a reference prints, and is compared with an output.
     pub fn needs_answers(&self) -> bool {
-        self.interactor.as_ref().is_none_or(|interactor| interactor.is_checked)
+        self.kind.is_batch() || self.kind.interactor().is_some_and(|it| it.is_checked)
     }
 
     /// Its checker and interactor, as far as they are programs.
-    pub(crate) fn programs(&self) -> impl Iterator<Item = &Program> {
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
         let checker = match &self.checker {
             Checker::Builtin(_) => None,
             Checker::Program(checker) => Some(&checker.program),
         };
-        checker.into_iter().chain(self.interactor.iter().map(|it| &it.jury.program))
-    }
-
-    fn files(&self) -> Files<'_> {
-        let (input, output) = (self.input_file.as_deref(), self.output_file.as_deref());
-        Files { input, output, ..Files::default() }
+        checker.into_iter().chain(self.kind.interactor().map(|it| &it.jury.program))
     }
 }
 
-impl GradingHandle<'_> {
+impl<'a> GradingHandle<'a> {
+    pub(crate) fn new<T>(
+        checker: CheckerHandle<'a>,
+        kind: &Kind<T>,
+        interactor: Option<&'a Interactor>,
+    ) -> Self {
+        let interactor =
+            interactor.map(|it| (JuryHandle::new(&it.jury, None, Start::Cold), it.is_checked));
+        Self { checker, kind: kind.with(interactor) }
+    }
+
+    /// Gives the checker and the interactor the arguments of one test, or else their usual ones.
+    pub(crate) fn use_args(&mut self, args: Option<&Vec<String>>) -> Result<()> {
+        match self.kind.interactor_mut() {
+            Some((interactor, _)) => interactor.use_args(args),
+            None => self.checker.use_args(args)?,
+        }
+        Ok(())
+    }
+
     /// Runs a solution and judges it, unless the run is cancelled. An error is never its fault.
     ///
     /// With no answer the output stands in for it, so that a checker which does read the answer
@@ -71,10 +90,11 @@ impl GradingHandle<'_> {
         request: &Request,
         answer: Option<Input>,
     ) -> Result<Option<Attempt>> {
-        let attempt = match self.interactor {
-            Some(_) => self.attempt_dialogue(solution, request, answer),
-            None => (self.run(solution, request))
-                .and_then(|outcome| self.judge(outcome, solution, request.input, answer)),
+        let attempt = match self.kind {
+            Kind::MultiPass { passes, .. } => {
+                self.attempt_passes(solution, request, answer, passes)
+            }
+            _ => self.attempt_once(solution, request, answer),
         };
         if run::interrupted() { Ok(None) } else { attempt }
     }
@@ -86,26 +106,29 @@ impl GradingHandle<'_> {
         reference: &mut ReferenceHandle,
         request: &Request,
     ) -> Result<Result<Vec<u8>, ReferenceFailure>> {
-        let (Some(interactor), Some(runner)) = (&mut self.interactor, reference.runner()) else {
-            let files = Files { keeps_stdin: true, ..self.grading.files() };
+        let Some(runner) = reference.runner().filter(|_| !self.kind.is_batch()) else {
+            let files = Files { keeps_stdin: true, ..self.files() };
             return reference.solve(&Request { files, ..*request });
         };
-        Ok(match talk(interactor, runner, request, None)? {
-            None => Err(ReferenceFailure::Ended { end: End::Cancelled, stderr: Vec::new() }),
-            Some(attempt) => match attempt.verdict {
-                Verdict::AC => Ok(interactor.runner.stdout()?),
-                Verdict::WA => Err(ReferenceFailure::Refused(attempt.message)),
-                _ => {
-                    let Outcome { end, stderr, .. } = attempt.outcome;
-                    Err(ReferenceFailure::Ended { end, stderr })
-                }
-            },
+        let attempt = match &mut self.kind {
+            Kind::Interactive((interactor, _)) => talk(interactor, runner, request, None)?,
+            _ => self.attempt(runner, request, None)?,
+        };
+        let Some(Attempt { verdict, message, outcome: Outcome { end, stderr, .. }, .. }) = attempt
+        else {
+            return Ok(Err(ReferenceFailure::Ended { end: End::Cancelled, stderr: Vec::new() }));
+        };
+        Ok(match (verdict, self.kind.interactor_mut()) {
+            (Verdict::AC, Some((interactor, _))) => Ok(interactor.runner.stdout()?),
+            (Verdict::AC, None) => Ok(runner.stdout()?),
+            (Verdict::WA, _) => Err(ReferenceFailure::Refused(message)),
+            _ => Err(ReferenceFailure::Ended { end, stderr }),
         })
     }
 
-    /// The first half of an attempt without an interactor.
+    /// The first half of an attempt at a batch problem.
     pub(crate) fn run(&self, solution: &mut Runner, request: &Request) -> Result<Outcome> {
-        solution.run(&Request { files: self.grading.files(), ..*request })
+        solution.run(&Request { files: self.files(), ..*request })
     }
 
     /// The second half: judges the solution's last run, which had this `outcome`.
@@ -116,28 +139,37 @@ impl GradingHandle<'_> {
         input: Input,
         answer: Option<Input>,
     ) -> Result<Option<Attempt>> {
-        let files = self.grading.files();
         if !outcome.end.is_success() {
             return Ok(Attempt::failed(outcome));
         }
-        let judgement = match files.output.filter(|name| solution.left_file(name).is_none()) {
+        let judgement = match self.files().output.filter(|name| solution.left_file(name).is_none())
+        {
             Some(name) => Judgement::rejection(format!("it did not create the file {name}")),
             None => check(&mut self.checker, input, solution, answer)?,
         };
+        if judgement.is_accepted {
+            self.checker.prove(input, answer)?;
+        }
         Ok(Some(Attempt::judged(outcome, judgement)))
     }
 
-    fn attempt_dialogue(
+    fn files(&self) -> Files<'_> {
+        let Kind::Batch { input_file, output_file } = &self.kind else { return Files::default() };
+        Files { input: input_file.as_deref(), output: output_file.as_deref(), ..Files::default() }
+    }
+
+    fn attempt_once(
         &mut self,
         solution: &mut Runner,
         request: &Request,
         answer: Option<Input>,
     ) -> Result<Option<Attempt>> {
-        let interactor = self.interactor.as_mut().expect("the problem is interactive");
+        let Some((interactor, is_checked)) = self.kind.interactor_mut() else {
+            let outcome = self.run(solution, request)?;
+            return self.judge(outcome, solution, request.input, answer);
+        };
         match talk(interactor, solution, request, answer)? {
-            Some(Attempt { verdict: Verdict::AC, outcome, transcript, .. })
-                if self.grading.needs_answers() =>
-            {
+            Some(Attempt { verdict: Verdict::AC, outcome, transcript, .. }) if *is_checked => {
                 let judgement =
                     check(&mut self.checker, request.input, &mut interactor.runner, answer)?;
                 // The difference is in the result file, which is not the solution's output.
@@ -146,6 +178,42 @@ impl GradingHandle<'_> {
             }
             other => Ok(other),
         }
+    }
+
+    /// Each pass has the whole limits, so the attempt's time and memory are the most of any pass.
+    fn attempt_passes(
+        &mut self,
+        solution: &mut Runner,
+        request: &Request,
+        answer: Option<Input>,
+        passes: u32,
+    ) -> Result<Option<Attempt>> {
+        let (mut next, mut cpu, mut memory_kib) = (None::<Vec<u8>>, Default::default(), 0);
+        for pass in 1..=passes {
+            self.jury()?.begin_pass(pass);
+            let input = next.as_deref().map_or(request.input, Input::Bytes);
+            let attempt = self.attempt_once(solution, &Request { input, ..*request }, answer)?;
+            let Some(mut attempt) = attempt else { return Ok(None) };
+            (cpu, memory_kib) =
+                (attempt.outcome.cpu.max(cpu), attempt.outcome.memory_kib.max(memory_kib));
+            (attempt.outcome.cpu, attempt.outcome.memory_kib) = (cpu, memory_kib);
+            if attempt.verdict != Verdict::AC {
+                attempt.message = format!("in pass {pass}, {}", attempt.message);
+                return Ok(Some(attempt));
+            }
+            next = self.jury()?.next_input()?;
+            if next.is_none() {
+                return Ok(Some(attempt));
+            }
+        }
+        Err(self.jury()?.fault("validator", &format!("it asks for more than {passes} passes")))?
+    }
+
+    /// The program that decides whether there is another pass.
+    fn jury(&mut self) -> Result<&mut JuryHandle<'a>> {
+        let interactor = self.kind.interactor_mut().map(|(jury, _)| jury);
+        let jury = interactor.or(self.checker.program());
+        jury.context("a multi-pass problem needs its own checker; leave out --checker")
     }
 }
 

@@ -3,17 +3,26 @@
 use serde::{Deserialize, Serialize};
 
 use super::{SolutionResult, TestResult, score};
-use crate::problem::{Group, Test, Verdict};
+use crate::problem::{Group, Points, Scheme, Test, Verdict};
 
 /// How a whole set of tests is scored. Each shard's result carries it, so that joining them
 /// needs neither the problem nor its tests.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Marking {
     pub groups: Vec<Group>,
     pub tests: Vec<Test>,
 }
 
-impl Marking {
+/// A [`Marking`], with the scheme of a problem whose groups cannot say how it is scored.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct FullMarking {
+    #[serde(flatten)]
+    pub base: Marking,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scheme: Option<Scheme>,
+}
+
+impl FullMarking {
     /// Joins one solution's results. `parts` has one from each shard that had tests, in order, and
     /// is not empty.
     pub fn join(&self, parts: Vec<SolutionResult>) -> SolutionResult {
@@ -46,6 +55,7 @@ impl Marking {
     }
 
     fn scored(&self, path: String, results: Vec<TestResult>) -> SolutionResult {
-        score::scored(path, &self.groups, &self.tests, results)
+        let flat = || Scheme::of_groups(&self.base.groups, &self.base.tests, Points::AsGiven);
+        score::scored(path, &self.scheme.clone().unwrap_or_else(flat), results)
     }
 }

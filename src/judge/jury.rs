@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::Judgement;
 use super::protocol::Reply;
 use crate::files;
-use crate::problem::Protocol;
+use crate::problem::{Convention, Protocol};
 use crate::program::Program;
 use crate::run::{self, Dialogue, End, Files, Input, Limits, Outcome, Request, Runner, Start};
 
@@ -25,8 +25,21 @@ const JUDGE_MESSAGE: &str = "judgemessage.txt";
 const TEAM_MESSAGE: &str = "teammessage.txt";
 const POINTS: &str = "score.txt";
 const FRACTION: &str = "score_multiplier.txt";
+const NEXT_PASS: &str = "nextpass.in";
+/// A Lemon checker is told what the test is worth, and gives its score out of that.
+pub(super) const LEMON_WORTH: f64 = 100.0;
 /// What a testlib interactor writes for the checker.
 const RESULT: &str = "interactor-result";
+
+/// No problem's answer: words, a number too large for any type, and bytes that are not text.
+pub(crate) const JUNK: &[u8] = b"~junk~ -99999999999999999999999999999999999999999 \x01\xff ?!\n";
+const ACCEPTS_JUNK: &str =
+    "it exits with 0 on junk as well, so its word means nothing. If it gives \
+its verdict in another way, name that with --checker-protocol:
+  testlib  input output answer; exits with 0 or 1
+  kattis   input answer feedback/ < output; exits with 42 or 43
+  cms      input answer output; prints a score from 0 to 1
+  lemon    input output answer worth score-file message-file";
 
 /// A checker program or an interactor.
 #[derive(Clone)]
@@ -49,26 +62,92 @@ pub struct JuryFault {
 /// One thread's way to call a [`CheckerOrInteractor`].
 pub(super) struct JuryHandle<'a> {
     jury: &'a CheckerOrInteractor,
+    convention: Convention,
+    args: Vec<String>,
+    /// Whether it has been seen to reject something.
+    is_proven: bool,
+    /// Whether its feedback folder still holds what the last pass left there.
+    is_later_pass: bool,
     pub runner: Runner,
     /// Holds the files that the program is handed. Made on first use.
     staged: Option<TempDir>,
 }
 
 impl<'a> JuryHandle<'a> {
-    pub fn new(jury: &'a CheckerOrInteractor, start: Start) -> Self {
-        Self { jury, runner: Runner::new(&jury.program.executable, start), staged: None }
+    pub fn new(
+        jury: &'a CheckerOrInteractor,
+        convention: Option<Convention>,
+        start: Start,
+    ) -> Self {
+        let convention = convention.unwrap_or(jury.protocol.into());
+        Self {
+            jury,
+            convention,
+            args: jury.args.clone(),
+            // Only under testlib does a program that says nothing accept.
+            is_proven: convention != Convention::Testlib,
+            is_later_pass: false,
+            runner: Runner::new(&jury.program.executable, start),
+            staged: None,
+        }
+    }
+
+    pub fn use_args(&mut self, args: Option<&Vec<String>>) {
+        self.args.clone_from(args.unwrap_or(&self.jury.args));
+    }
+
+    /// Fails if it accepts junk, the first time that this is asked. A checker that is called in the
+    /// wrong way tends to do that, and would pass every solution.
+    pub fn prove(&mut self, input: Input, answer: Input) -> Result<()> {
+        if std::mem::replace(&mut self.is_proven, true) {
+            return Ok(());
+        }
+        match self.check(input, JUNK, answer) {
+            Ok(judgement) if judgement.is_accepted => Err(self.fault("checker", ACCEPTS_JUNK))?,
+            Err(error) if !error.is::<JuryFault>() => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    /// Passes count from 1.
+    pub fn begin_pass(&mut self, pass: u32) {
+        self.is_later_pass = pass > 1;
+        self.runner.keep_files(self.is_later_pass);
+    }
+
+    /// The input that it wrote for another pass, if any.
+    pub fn next_input(&self) -> Result<Option<Vec<u8>>> {
+        let Some(mut file) = self.runner.left_file(NEXT_PASS) else { return Ok(None) };
+        let mut input = Vec::new();
+        file.read_to_end(&mut input).with_context(|| format!("cannot read {NEXT_PASS}"))?;
+        Ok(Some(input))
     }
 
     pub fn check(&mut self, input: Input, output: impl Read, answer: Input) -> Result<Judgement> {
         let (input, answer) = (self.as_file("input", input)?, self.as_file("answer", answer)?);
         let output = self.stage("output", output)?;
-        let (stdin, paths): (_, [&Path; 3]) = match self.jury.protocol {
-            Protocol::Testlib => (Input::Bytes(b""), [&input, &output, &answer]),
-            Protocol::Kattis => (Input::File(&output), [&input, &answer, FEEDBACK_FOLDER.as_ref()]),
-            Protocol::Cms => (Input::Bytes(b""), [&input, &answer, &output]),
+        let (nothing, worth) = (Input::Bytes(b""), LEMON_WORTH.to_string());
+        let (stdin, words): (_, &[&Path]) = match self.convention {
+            Convention::Testlib => (nothing, &[&input, &output, &answer]),
+            Convention::Kattis => {
+                (Input::File(&output), &[&input, &answer, FEEDBACK_FOLDER.as_ref()])
+            }
+            Convention::Cms => (nothing, &[&input, &answer, &output]),
+            Convention::Lemon => (
+                nothing,
+                &[
+                    &input,
+                    &output,
+                    &answer,
+                    worth.as_ref(),
+                    POINTS.as_ref(),
+                    JUDGE_MESSAGE.as_ref(),
+                ],
+            ),
         };
-        let (args, readable) = (self.arguments(paths)?, [&*input, &output, &answer]);
-        let outcome = self.runner.run(&Request { readable: &readable, ..call(stdin, &args) })?;
+        let (args, readable) = (self.arguments(words)?, [&*input, &output, &answer]);
+        let outcome =
+            self.runner.run(&Request { readable: &readable, ..self.call(stdin, &args) })?;
         ensure!(outcome.end != End::Cancelled, "interrupted");
         let stdout = self.runner.stdout()?;
         Ok(self.judgement("checker", &outcome, &stdout)?)
@@ -84,7 +163,7 @@ impl<'a> JuryHandle<'a> {
         let (input, answer) =
             (self.as_file("input", request.input)?, self.as_file("answer", answer)?);
         let protocol = self.jury.protocol;
-        let args = self.arguments(match protocol {
+        let args = self.arguments(&match protocol {
             Protocol::Testlib => [&input, RESULT.as_ref(), &answer],
             Protocol::Kattis => [&input, &answer, FEEDBACK_FOLDER.as_ref()],
             Protocol::Cms => bail!("an interactor's protocol is testlib or kattis, not cms"),
@@ -93,7 +172,7 @@ impl<'a> JuryHandle<'a> {
         let mut own = Request {
             readable: &readable,
             cancel: request.cancel,
-            ..call(Input::Bytes(b""), &args)
+            ..self.call(Input::Bytes(b""), &args)
         };
         own.files.output = Some(RESULT);
         // It has to outlast the solution, however long that may take.
@@ -131,7 +210,7 @@ impl<'a> JuryHandle<'a> {
             fraction: feedback(FRACTION),
         };
         let fault = |why| self.fault(role, format!("{why}\n{}", reply.message).trim_end());
-        reply.judgement(self.jury.protocol).map_err(fault)
+        reply.judgement(self.convention).map_err(fault)
     }
 
     pub fn fault(&self, role: &'static str, reason: &str) -> JuryFault {
@@ -139,14 +218,14 @@ impl<'a> JuryHandle<'a> {
         JuryFault { role, program, reason: reason.to_owned() }
     }
 
-    fn arguments(&self, paths: [&Path; 3]) -> Result<Vec<String>> {
+    fn arguments(&self, paths: &[&Path]) -> Result<Vec<String>> {
         let mut args = Vec::new();
         for path in paths {
             let text = path.to_str().with_context(|| format!("{} is not UTF-8", path.display()));
             args.push(text?.to_owned());
         }
-        let place = if self.jury.protocol == Protocol::Testlib { 0 } else { args.len() };
-        args.splice(place..place, self.jury.args.iter().cloned());
+        let place = if self.convention == Convention::Testlib { 0 } else { args.len() };
+        args.splice(place..place, self.args.iter().cloned());
         Ok(args)
     }
 
@@ -166,10 +245,12 @@ impl<'a> JuryHandle<'a> {
             .with_context(|| format!("cannot write {}", path.display()))?;
         Ok(path)
     }
-}
 
-fn call<'a>(stdin: Input<'a>, args: &'a [String]) -> Request<'a> {
-    let results = &[JUDGE_MESSAGE, TEAM_MESSAGE, POINTS, FRACTION];
-    let files = Files { results, ..Files::default() };
-    Request { args, files, ..Request::new(stdin, Limits::new(TIME_LIMIT, MEMORY_LIMIT)) }
+    fn call<'r>(&self, stdin: Input<'r>, args: &'r [String]) -> Request<'r> {
+        // These files are removed before the run.
+        let results = &[NEXT_PASS, JUDGE_MESSAGE, TEAM_MESSAGE, POINTS, FRACTION];
+        let results = if self.is_later_pass { &results[..1] } else { results };
+        let files = Files { results, ..Files::default() };
+        Request { args, files, ..Request::new(stdin, Limits::new(TIME_LIMIT, MEMORY_LIMIT)) }
+    }
 }

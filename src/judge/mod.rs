@@ -2,6 +2,7 @@
 //!
 //! A fault of the checker or the reference is an error that names it, never a verdict.
 
+mod answers;
 mod attempt;
 mod build;
 mod case;
@@ -27,20 +28,25 @@ mod validator;
 pub use crate::compat::{
     JuryProgram, Solver, SolverFailure, SolverHandle, Task, TaskHandle, TaskPlan,
 };
+pub(crate) use answers::SILENT_REFERENCE;
 pub use attempt::Attempt;
 pub use build::build_all;
 pub use case::FailedCase;
 pub use checker::{Checker, CheckerHandle};
-pub use grading::{Grading, GradingHandle, Interactor};
+pub(crate) use grading::Grading;
+pub use grading::{GradingHandle, Interactor};
+pub(crate) use join::FullMarking;
 pub use join::Marking;
 pub use judgement::{Judgement, Score};
+pub(crate) use jury::JUNK;
 pub use jury::{CheckerOrInteractor, JuryFault};
-pub use plan::GradingPlan;
+pub(crate) use plan::GradingPlan;
 pub(crate) use programs::{Programs, Role, Solutions, Sources};
 pub use reference::{BuiltReference, ReferenceFailure, ReferenceHandle};
 pub use result::{Evidence, SolutionResult, TestResult};
 pub use score::GroupResult;
 pub use session::Judge;
+pub(crate) use single::check_files;
 pub use single::{CheckResult, Difference, check_output};
 pub use submissions::Submissions;
 pub use validator::{Validator, Validity};

@@ -1,34 +1,40 @@
 //! From the programs that a problem or a command line names to a [`Grading`].
 
+use std::collections::HashMap;
+use std::fs;
+
 use anyhow::Result;
 
 use super::{Checker, CheckerOrInteractor, Grading, Interactor};
-use crate::problem::{CheckerChoice, Problem, Protocol};
+use crate::problem::{CheckerChoice, Convention, FullProblem, Graders, Kind, Protocol};
 use crate::program::{Program, Source};
 
 /// A [`Grading`] whose programs are found but not yet built.
 #[derive(Clone, Default)]
-pub struct GradingPlan {
+pub(crate) struct GradingPlan {
     pub checker: CheckerChoice,
-    pub interactor: Option<(Source, Protocol)>,
+    /// How a checker program is called, if its protocol does not say that.
+    pub convention: Option<Convention>,
+    pub kind: Kind<(Source, Protocol)>,
     /// Whether somebody chose the checker, so that it checks an interactor's result too.
     pub is_checker_named: bool,
     pub args: Vec<String>,
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
+    pub args_by_test: HashMap<String, Vec<String>>,
+    pub graders: Graders,
 }
 
 impl GradingPlan {
-    pub fn of(problem: &Problem) -> Self {
+    pub fn of(problem: &FullProblem) -> Self {
         let checker = problem.checker.clone();
         let is_default = matches!(checker, CheckerChoice::Builtin(it) if it == Default::default());
         Self {
             checker,
-            interactor: problem.interactor.clone().map(|it| (it, problem.interactor_protocol)),
+            convention: problem.convention,
+            kind: problem.kind(),
             is_checker_named: !is_default,
             args: problem.checker_args.clone(),
-            input_file: problem.input_file.clone(),
-            output_file: problem.output_file.clone(),
+            args_by_test: problem.checker_args_by_test.clone(),
+            graders: problem.graders.clone(),
         }
     }
 
@@ -38,7 +44,7 @@ impl GradingPlan {
             CheckerChoice::Builtin(_) => None,
             CheckerChoice::Program(source, _) => Some(source),
         };
-        checker.into_iter().chain(self.interactor.as_ref().map(|(source, _)| source))
+        checker.into_iter().chain(self.kind.interactor().map(|(source, _)| source))
     }
 
     /// Makes it with the programs that `build` gives for each role and source.
@@ -46,28 +52,35 @@ impl GradingPlan {
         &self,
         mut build: impl FnMut(&'static str, &Source) -> Result<Program>,
     ) -> Result<Grading> {
-        let mut jury = |role, source, protocol| -> Result<_> {
-            Ok(CheckerOrInteractor {
-                program: build(role, source)?,
-                protocol,
-                args: self.args.clone(),
-            })
+        let mut jury = |role, source, protocol, args: &[String]| -> Result<_> {
+            Ok(CheckerOrInteractor { program: build(role, source)?, protocol, args: args.into() })
         };
         let checker = match &self.checker {
             CheckerChoice::Builtin(builtin) => Checker::Builtin(*builtin),
             CheckerChoice::Program(source, protocol) => {
-                Checker::Program(Box::new(jury("checker", source, *protocol)?))
+                Checker::Program(Box::new(jury("checker", source, *protocol, &self.args)?))
             }
         };
-        let interactor = match &self.interactor {
-            Some((source, protocol)) => Some(Interactor {
-                jury: jury("interactor", source, *protocol)?,
+        let interactor = self.kind.interactor().map(|(source, protocol)| {
+            let args = if uses_testlib(source) { &[] } else { &self.args[..] };
+            anyhow::Ok(Interactor {
+                jury: jury("interactor", source, *protocol, args)?,
                 // Result files often hold a count of queries, in which right solutions differ.
                 is_checked: self.is_checker_named && *protocol == Protocol::Testlib,
-            }),
-            None => None,
-        };
-        let (input_file, output_file) = (self.input_file.clone(), self.output_file.clone());
-        Ok(Grading { checker, interactor, input_file, output_file })
+            })
+        });
+        let kind = self.kind.with(interactor.transpose()?);
+        Ok(Grading {
+            checker,
+            convention: self.convention,
+            kind,
+            args_by_test: self.args_by_test.clone(),
+        })
     }
+}
+
+/// testlib takes each of an interactor's arguments for a file's name, so it cannot be given others.
+fn uses_testlib(interactor: &Source) -> bool {
+    let bytes = interactor.path().and_then(|path| fs::read(path).ok()).unwrap_or_default();
+    String::from_utf8_lossy(&bytes).contains("registerInteraction")
 }

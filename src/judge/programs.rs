@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::{BuiltReference, Grading, GradingPlan, build_all};
-use crate::problem::{DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, Problem, Reference};
+use crate::problem::{DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, FullProblem, Reference};
 use crate::program::{BuildError, BuildOptions, Program, Source};
 use crate::run::{Limits, Start};
 
@@ -78,7 +78,7 @@ impl Sources {
     }
 
     /// A problem's reference, checker, interactor and validators.
-    pub fn of(problem: &Problem) -> Self {
+    pub fn of(problem: &FullProblem) -> Self {
         Self {
             reference: problem.any_reference().cloned(),
             validators: problem.validators().cloned().collect(),
@@ -96,8 +96,10 @@ impl Sources {
     ) -> Result<(Programs, Solutions)> {
         let linked = |it: &Reference| it.linked.filter(|_| self.start == Start::Warm);
         let references = [&self.reference, &self.brute].into_iter().flatten();
-        let sources: Vec<&Source> = (solutions.iter().copied())
-            .chain(references.filter(|it| linked(it).is_none()).map(|it| &it.source))
+        let references = references.filter(|it| linked(it).is_none()).map(|it| &it.source);
+        let solvers = solutions.iter().copied().chain(references);
+        let solvers = Vec::from_iter(solvers.map(|it| self.grading.graders.attach(it)));
+        let sources: Vec<&Source> = (solvers.iter())
             .chain(self.grading.sources())
             .chain(&self.validators)
             .chain(&self.generators)

@@ -1,7 +1,8 @@
-//! Reads the verdict of a checker or interactor, given the way testlib, Kattis or CMS gives it.
+//! Reads the verdict of a checker or interactor, given the way testlib, Kattis, CMS or Lemon gives it.
 
+use super::jury::LEMON_WORTH;
 use super::{Judgement, Score};
-use crate::problem::Protocol;
+use crate::problem::Convention;
 use crate::run::End;
 
 /// Runtimes exit with 1 or 2 when they crash, as a testlib checker does for a wrong answer.
@@ -15,6 +16,10 @@ const CRASH_SIGNS: [&str; 7] = [
     "Exception in thread \"",
 ];
 
+/// How a failed assertion shows in Python, Java and JavaScript; in C and C++; and in Rust.
+const ASSERTION_SIGNS: [&str; 4] =
+    ["AssertionError", ": Assertion `", "Assertion failed", "\nassertion "];
+
 /// All that a checker or interactor had to say.
 pub(super) struct Reply {
     pub end: End,
@@ -27,23 +32,29 @@ pub(super) struct Reply {
 
 impl Reply {
     /// The verdict, or why this is none.
-    pub fn judgement(&self, protocol: Protocol) -> Result<Judgement, String> {
+    pub fn judgement(&self, protocol: Convention) -> Result<Judgement, String> {
         let (is_accepted, score) = self.verdict(protocol)?;
         let message = match self.message.as_str() {
-            text if protocol == Protocol::Cms => cms_message(text),
+            text if protocol == Convention::Cms => cms_message(text),
             text => text,
         };
         let message = if message.is_empty() && !is_accepted { "no reason given" } else { message };
         Ok(Judgement { is_accepted, score, message: message.to_owned(), mismatch: None })
     }
 
-    fn verdict(&self, protocol: Protocol) -> Result<(bool, Score), String> {
+    fn verdict(&self, protocol: Convention) -> Result<(bool, Score), String> {
         let Self { end, message, .. } = self;
-        let End::Exited(code) = *end else { return Err(format!("it {end}")) };
         let share = |fraction: f64| (fraction >= 1.0, Score::Fraction(fraction.min(1.0)));
+        // Many a small checker is a list of assertions about the output.
+        let has_asserted =
+            !end.is_success() && ASSERTION_SIGNS.iter().any(|it| message.contains(it));
+        if protocol == Convention::Testlib && has_asserted && !message.starts_with("FAIL") {
+            return Ok(share(0.0));
+        }
+        let End::Exited(code) = *end else { return Err(format!("it {end}")) };
         // A checker may have printed other lines before its verdict.
         let after = |prefix| message.lines().find_map(|line| line.strip_prefix(prefix));
-        if protocol == Protocol::Testlib
+        if protocol == Convention::Testlib
             && let Some(percent) = after("partially correct (").and_then(|it| it.split(')').next())
             && let Some(percent) = number(percent)
             // The exit code is the percentage, plus 50 in a TESTSYS build.
@@ -56,16 +67,21 @@ impl Reply {
             !message.starts_with("wrong ") && CRASH_SIGNS.iter().any(|it| message.contains(it));
         match (protocol, code) {
             (_, 1 | 2) if has_crashed => Err("it crashed".into()),
-            (Protocol::Testlib, 0) => Ok(share(1.0)),
-            (Protocol::Testlib, 1 | 2 | 4 | 8) | (Protocol::Kattis, 43) => Ok(share(0.0)),
-            (Protocol::Testlib, 3) => {
+            (Convention::Testlib, 0) => Ok(share(1.0)),
+            (Convention::Testlib, 1 | 2 | 4 | 8) | (Convention::Kattis, 43) => Ok(share(0.0)),
+            (Convention::Testlib, 3) => {
                 Err("it found fault with the input, the answer or itself".into())
             }
-            (Protocol::Testlib, 7) => match after("points ").and_then(number) {
+            (Convention::Testlib, 7) => match after("points ")
+                .map(|it| it.trim_start_matches("points_info="))
+                .and_then(number)
+            {
                 Some(points) => Ok((points > 0.0, Score::Points(points))),
+                // `quitpi` gives words that only a judge's own script can turn into a score.
+                None if message.contains("points_info=") => Ok(share(1.0)),
                 None => Err(format!("it {end}, which promises `points X` on standard error")),
             },
-            (Protocol::Kattis, 42) => match (&self.points, &self.fraction) {
+            (Convention::Kattis, 42) => match (&self.points, &self.fraction) {
                 (Some(text), _) => number(text)
                     .map(|points| (true, Score::Points(points)))
                     .ok_or("its score.txt holds no number of 0 or more".into()),
@@ -74,15 +90,21 @@ impl Reply {
                     .ok_or("its score_multiplier.txt holds no number from 0 to 1".into()),
                 (None, None) => Ok(share(1.0)),
             },
-            (Protocol::Testlib | Protocol::Cms, 42 | 43) => {
+            (Convention::Testlib | Convention::Cms, 42 | 43) => {
                 Err(format!("it {end}; for a Kattis validator, add --checker-protocol kattis"))
             }
-            (Protocol::Kattis, _) => {
+            (Convention::Kattis, _) => {
                 Err(format!("it {end}, but a Kattis validator exits with 42 or 43"))
             }
-            (Protocol::Cms, 0) => fraction(&self.stdout)
+            (Convention::Cms, 0) => fraction(&self.stdout)
                 .map(share)
                 .ok_or("a CMS checker prints a score from 0 to 1, and it printed none".into()),
+            (Convention::Lemon, 0) => (self.points.as_deref().and_then(number))
+                .map(|points| share(points / LEMON_WORTH))
+                .ok_or(
+                    "a Lemon checker writes a score to its fifth argument, and it wrote none"
+                        .into(),
+                ),
             _ => Err(format!("it {end}")),
         }
     }
@@ -111,11 +133,11 @@ fn cms_message(text: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use Protocol::*;
+    use Convention::*;
     use Score::*;
 
     /// Reads the reply of a checker that said `text` in every place that its protocol has.
-    fn read(protocol: Protocol, code: i32, text: &str) -> Option<(bool, Score)> {
+    fn read(protocol: Convention, code: i32, text: &str) -> Option<(bool, Score)> {
         let (stdout, message, points) = (text.into(), text.into(), Some(text.into()));
         let reply = Reply { end: End::Exited(code), stdout, message, points, fraction: None };
         reply.verdict(protocol).ok()
@@ -127,6 +149,12 @@ mod tests {
         assert_eq!(read(Testlib, 7, "points 0"), Some((false, Points(0.0))));
         assert_eq!(read(Kattis, 42, "30\r\n"), Some((true, Points(30.0))));
         assert_eq!(read(Cms, 0, "0.25\n"), Some((false, Fraction(0.25))));
+    }
+
+    #[test]
+    fn quitpi_accepts_and_a_number_in_it_is_the_score() {
+        assert_eq!(read(Testlib, 7, "points points_info=12 fine"), Some((true, Points(12.0))));
+        assert_eq!(read(Testlib, 7, "points points_info=a,b"), Some((true, Fraction(1.0))));
     }
 
     #[test]

@@ -1,12 +1,11 @@
 //! Turns the results of tests into points.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Score, SolutionResult, TestResult};
-use crate::problem::{Group, Scoring, Test, Verdict, is_scored};
-
-/// What all the tests are worth together when no group has points.
-const PERCENT: f64 = 100.0;
+use crate::problem::{Acceptance, Combine, Item, Points, Scheme, Stake, Verdict};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct GroupResult {
@@ -15,91 +14,108 @@ pub struct GroupResult {
     pub max_score: f64,
     pub passed: usize,
     pub tests: usize,
-    /// A group that this one depends on, and that was not fully accepted.
+    /// A group or test that was not fully accepted, and that keeps this group from scoring.
     pub blocked_by: Option<String>,
+}
+
+/// How a test or a group fared.
+#[derive(Clone, Copy)]
+struct Mark {
+    score: f64,
+    is_accepted: bool,
+    passed: usize,
+    tests: usize,
+}
+
+struct Marker<'a> {
+    results: HashMap<&'a str, &'a TestResult>,
+    groups: Vec<GroupResult>,
 }
 
 /// A solution's result with its score, but no verdict yet. `results` has one for each test, or none
 /// at all for a solution that never ran.
-pub(super) fn scored(
-    path: String,
-    groups: &[Group],
-    tests: &[Test],
-    results: Vec<TestResult>,
-) -> SolutionResult {
-    let mut scored = Vec::new();
-    for group in groups {
-        scored.push(score_group(group, tests, &results, &scored));
-    }
-    let (score, max_score) = if is_scored(groups) {
-        (sum(scored.iter().map(|it| it.score)), sum(groups.iter().map(|it| it.points)))
-    } else {
-        let worth = PERCENT / tests.len() as f64;
-        (sum(results.iter().map(|result| earned(result, worth).min(worth))), PERCENT)
-    };
+pub(super) fn scored(path: String, scheme: &Scheme, results: Vec<TestResult>) -> SolutionResult {
+    let by_name = results.iter().map(|it| (it.name.as_str(), it)).collect();
+    let mut marker = Marker { results: by_name, groups: Vec::new() };
+    let score = marker.group(scheme, None).score;
     SolutionResult {
         path,
         verdict: None,
         score,
-        max_score,
+        // A checker's points may have no bound.
+        max_score: scheme.max_score().max(score),
         message: String::new(),
-        groups: scored,
+        groups: marker.groups,
         tests: results,
         evidence: None,
     }
 }
 
-fn score_group(
-    group: &Group,
-    tests: &[Test],
-    results: &[TestResult],
-    earlier: &[GroupResult],
-) -> GroupResult {
-    let is_member = |test: &Test| test.groups.contains(&group.name);
-    let members = || tests.iter().filter(|test| is_member(test));
-    let ran = || tests.iter().zip(results).filter(|(test, _)| is_member(test));
-    let passed = ran().filter(|(_, result)| result.verdict == Verdict::AC).count();
-    let blocker = earlier.iter().find(|other| {
-        group.depends_on.contains(&other.name)
-            && (other.passed < other.tests || other.blocked_by.is_some())
-    });
-    let worst = ran().map(|(_, result)| earned(result, group.points)).reduce(f64::min);
-    let score = match group.scoring {
-        _ if blocker.is_some() => 0.0,
-        Scoring::AllOrNothing if passed < members().count() => 0.0,
-        Scoring::AllOrNothing | Scoring::Min => worst.unwrap_or(0.0),
-        Scoring::PerTest => {
-            // Tests without a worth of their own share what the others leave.
-            let left = (group.points - sum(members().filter_map(|test| test.points))).max(0.0);
-            let share = left / members().filter(|test| test.points.is_none()).count() as f64;
-            sum(ran().map(|(test, result)| earned(result, test.points.unwrap_or(share))))
+impl Marker<'_> {
+    /// Marks a group, and notes it after the groups within it. With a `blocker`, it scores 0.
+    fn group(&mut self, group: &Scheme, blocker: Option<String>) -> Mark {
+        let is_failed = |it: &&GroupResult| it.passed < it.tests || it.blocked_by.is_some();
+        let required = self.groups.iter().filter(|it| group.requires.contains(&it.name));
+        let blocked_by = blocker.or(required.filter(is_failed).map(|it| it.name.clone()).next());
+
+        let (mut counted, mut passed, mut tests) = (Vec::new(), 0, 0);
+        let mut stopper = blocked_by.clone();
+        for item in &group.items {
+            let (name, mark) = match item {
+                Item::Test(stake) => (stake.test.as_str(), self.test(stake)),
+                Item::Group(inner) => {
+                    (inner.name.as_deref().unwrap_or("secret"), self.group(inner, stopper.clone()))
+                }
+            };
+            (passed, tests) = (passed + mark.passed, tests + mark.tests);
+            if stopper.is_none() {
+                counted.push(mark);
+                stopper = (group.stops_at_rejection && !mark.is_accepted).then(|| name.into());
+            }
         }
-    };
-    GroupResult {
-        name: group.name.clone(),
-        score: score.min(group.points),
-        max_score: group.points,
-        passed,
-        tests: members().count(),
-        blocked_by: blocker.map(|other| other.name.clone()),
+        if group.combine == Combine::Last {
+            counted.drain(..counted.len().saturating_sub(1));
+        }
+        let is_accepted = match group.acceptance {
+            _ if blocked_by.is_some() => false,
+            Acceptance::IfAllAre => counted.iter().all(|it| it.is_accepted),
+            Acceptance::IfAnyIs => counted.iter().any(|it| it.is_accepted),
+            Acceptance::Always => true,
+        };
+        let score = match is_accepted || !group.is_all_or_nothing {
+            true => group.combine.apply(&Vec::from_iter(counted.iter().map(|it| it.score))),
+            false => 0.0,
+        };
+        let score = score.min(group.worth.unwrap_or(f64::INFINITY));
+        if let Some(name) = group.name.clone() {
+            let max_score = group.max_score().max(score);
+            self.groups.push(GroupResult { name, score, max_score, passed, tests, blocked_by });
+        }
+        Mark { score, is_accepted, passed, tests }
     }
-}
 
-fn earned(result: &TestResult, worth: f64) -> f64 {
-    match result.credit {
-        Score::Fraction(share) => share * worth,
-        Score::Points(points) => points,
+    fn test(&self, stake: &Stake) -> Mark {
+        let result = self.results.get(stake.test.as_str());
+        let is_accepted = result.is_some_and(|it| it.verdict == Verdict::AC);
+        let score = result.map_or(0.0, |result| {
+            let earned = match (result.credit, stake.points) {
+                (Score::Fraction(share), _) => share * stake.worth,
+                (Score::Points(points), Points::AsGiven) => points,
+                (Score::Points(points), Points::UpToWorth) => points.min(stake.worth),
+                (Score::Points(percent), Points::PercentOfWorth) => {
+                    percent.min(100.0) / 100.0 * stake.worth
+                }
+            };
+            if is_accepted { earned } else { earned + stake.consolation }
+        });
+        Mark { score, is_accepted, passed: is_accepted.into(), tests: 1 }
     }
-}
-
-/// Adds up, and rounds away the error of doing so: seven sevenths of 100 are 100.
-fn sum(points: impl Iterator<Item = f64>) -> f64 {
-    (points.fold(0.0, |sum, points| sum + points) * 1e9).round() / 1e9
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::problem::{Group, Scoring, Test};
 
     fn group(name: &str, points: f64, scoring: Scoring, depends_on: &[&str]) -> Group {
         let depends_on = depends_on.iter().map(|&name| name.into()).collect();
@@ -108,11 +124,11 @@ mod tests {
 
     /// Each test is its group, its own worth and the share of that which it earned.
     fn score(groups: &[Group], tests: &[(&str, Option<f64>, f64)]) -> f64 {
-        let judged = tests.iter().map(|&(group, points, share)| {
-            let mut test = Test::new(String::new(), "1.in".into(), None);
+        let judged = tests.iter().enumerate().map(|(at, &(group, points, share))| {
+            let mut test = Test::new(at.to_string(), "1.in".into(), None);
             (test.groups, test.points) = (vec![group.into()], points);
             let result = TestResult {
-                name: String::new(),
+                name: at.to_string(),
                 verdict: if share == 1.0 { Verdict::AC } else { Verdict::WA },
                 cpu_ms: 0,
                 wall_ms: 0,
@@ -125,7 +141,7 @@ mod tests {
             (test, result)
         });
         let (tests, results): (Vec<_>, Vec<_>) = judged.unzip();
-        scored(String::new(), groups, &tests, results).score
+        scored(String::new(), &Scheme::of_groups(groups, &tests, Points::AsGiven), results).score
     }
 
     #[test]

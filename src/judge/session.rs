@@ -1,21 +1,21 @@
 //! Judges solutions on a set of tests, with an ordinary start for every run.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use refute_generators::Spec;
-use tempfile::TempDir;
 
+use super::answers::{Prepared, lacks_answer, prepare};
 use super::single::LARGEST_SHOWN;
 use super::{
-    Attempt, BuiltReference, Evidence, FailedCase, Grading, GradingHandle, Role, SolutionResult,
+    Attempt, BuiltReference, Evidence, FailedCase, Grading, GradingHandle, SolutionResult,
     TestResult, close, score,
 };
-use crate::problem::{Group, Test, Verdict};
+use crate::problem::{Group, Points, Scheme, Test, Verdict};
 use crate::program::{BuildError, Program, Source};
-use crate::run::{self, Input, Limits, Request, Runner, Start};
+use crate::run::{Input, Limits, Request, Runner, Start};
 use crate::{files, parallel};
 
 /// Stands in for a text that would make evidence take too much memory.
@@ -24,11 +24,9 @@ const TOO_LARGE: &str = "(too large to show)";
 /// Tests that have the answers they need, and the rules to judge by.
 pub struct Judge<'a> {
     tests: &'a [Test],
-    answers: Vec<Option<PathBuf>>,
-    /// Holds the answers that the reference supplied.
-    _supplied: TempDir,
-    grading: &'a Grading,
-    groups: &'a [Group],
+    files: Prepared,
+    grading: Grading,
+    scheme: Scheme,
     spec: Option<&'a Spec>,
     limits: Limits,
     jobs: usize,
@@ -45,31 +43,27 @@ struct Worker<'a> {
 
 impl<'a> Judge<'a> {
     /// Has `reference` answer the tests that have no answer.
-    pub fn new(
+    pub(crate) fn by(
+        grading: Grading,
         tests: &'a [Test],
         reference: Option<&BuiltReference>,
-        grading: &'a Grading,
         limits: Limits,
         jobs: usize,
     ) -> Result<Self> {
         ensure!(!tests.is_empty(), "there are no tests to judge on");
-        let supplied = files::temporary_folder("answers")?;
-        let answers = answers(tests, reference, grading, limits, jobs, supplied.path())?;
-        Ok(Self {
-            tests,
-            answers,
-            _supplied: supplied,
-            grading,
-            groups: &[],
-            spec: None,
-            limits,
-            jobs,
-        })
+        let files = prepare(tests, reference, &grading, limits, jobs)?;
+        let scheme = Scheme::of_groups(&[], tests, Points::AsGiven);
+        Ok(Self { tests, files, grading, scheme, spec: None, limits, jobs })
     }
 
     /// Scores by these groups, in place of a percentage.
     pub fn with_groups(self, groups: &'a [Group]) -> Self {
-        Self { groups, ..self }
+        Self { scheme: Scheme::of_groups(groups, self.tests, Points::AsGiven), ..self }
+    }
+
+    /// Scores by a scheme, if there is one, in place of any groups.
+    pub(crate) fn with_scheme(self, scheme: Option<Scheme>) -> Self {
+        Self { scheme: scheme.unwrap_or(self.scheme), ..self }
     }
 
     /// Names the case that failed, if the spec has `cases`.
@@ -139,50 +133,13 @@ impl<'a> Judge<'a> {
     }
 
     fn result(&self, path: String, tests: Vec<TestResult>) -> SolutionResult {
-        score::scored(path, self.groups, self.tests, tests)
+        score::scored(path, &self.scheme, tests)
     }
 
     fn failed_case(&self, evidence: &Evidence) -> Option<FailedCase> {
         let line = evidence.mismatch.as_ref()?.answer.line;
         FailedCase::find(self.spec?, &evidence.input, &evidence.answer, line)
     }
-}
-
-/// Each test's answer, if it needs one. Those that `reference` supplies are written to `folder`.
-fn answers(
-    tests: &[Test],
-    reference: Option<&BuiltReference>,
-    grading: &Grading,
-    limits: Limits,
-    jobs: usize,
-    folder: &Path,
-) -> Result<Vec<Option<PathBuf>>> {
-    let reference_limits = Role::Reference.limits(limits);
-    parallel::try_map(tests.len(), jobs, || {
-        let mut handle = grading.handle(Start::Cold);
-        let mut reference = reference.map(|it| (it.source(), it.handle(Start::Cold)));
-        move |index| {
-            let Test { input, answer, .. } = &tests[index];
-            if answer.is_some() || !grading.needs_answers() {
-                return Ok(answer.clone());
-            }
-            let name = input.display();
-            let Some((source, solver)) = &mut reference else {
-                let answer = input.with_extension("ans");
-                bail!(
-                    "{name} has no answer: add {}, or give --reference PROGRAM",
-                    answer.display()
-                );
-            };
-            let solved =
-                handle.solve(solver, &Request::new(Input::File(input), reference_limits))?;
-            ensure!(!run::interrupted(), "interrupted");
-            let text =
-                solved.map_err(|why| anyhow!("the reference {source} failed on {name}: {why}"))?;
-            let path = folder.join(format!("{index}.ans"));
-            files::write_whole(&path, &text).map(|()| Some(path))
-        }
-    })
 }
 
 enum FirstRun {
@@ -218,11 +175,26 @@ impl Worker<'_> {
     }
 
     fn attempt(&mut self, index: usize, limits: Limits) -> Result<Attempt> {
-        let Test { name, input, .. } = &self.judge.tests[index];
-        let answer = self.judge.answers[index].as_deref().map(Input::File);
+        let Judge { tests, files, grading, .. } = self.judge;
+        let (test, (input, answer)) = (&tests[index], &files.tests[index]);
         let request = Request::new(Input::File(input), limits);
-        let attempt = self.grading.attempt(&mut self.runner, &request, answer);
-        attempt.with_context(|| format!("on test {name}"))?.context("interrupted")
+        self.grading.use_args(grading.args_by_test.get(&test.name))?;
+        let mut run = |answer| self.grading.attempt(&mut self.runner, &request, answer);
+        let attempt = match answer {
+            Some(path) => run(Some(Input::File(path))),
+            None if !grading.needs_answers() => run(None),
+            // The checker gets an empty answer. If it accepts only once the output stands in for
+            // the answer, then it does need one.
+            None => match run(Some(Input::Bytes(b""))) {
+                Ok(Some(attempt)) if attempt.verdict != Verdict::WA => Ok(Some(attempt)),
+                without => {
+                    let with = run(None).ok().flatten();
+                    ensure!(with.is_none_or(|it| it.verdict != Verdict::AC), lacks_answer(test));
+                    without
+                }
+            },
+        };
+        attempt.with_context(|| format!("on test {}", test.name))?.context("interrupted")
     }
 
     fn settle(&mut self, index: usize, attempt: Attempt, close: bool) -> Result<TestResult> {
@@ -249,8 +221,9 @@ impl Worker<'_> {
     fn evidence(&mut self, index: usize, attempt: Attempt) -> Result<Evidence> {
         let Attempt { outcome, mismatch, transcript, .. } = attempt;
         let file = |path: &Path| if_small(files::open(path)?);
-        let input = file(&self.judge.tests[index].input)?;
-        let answer = self.judge.answers[index].as_deref().map_or(Ok(Some(Vec::new())), file)?;
+        let (input, answer) = &self.judge.files.tests[index];
+        let input = file(input)?;
+        let answer = answer.as_deref().map_or(Ok(Some(Vec::new())), file)?;
         let output = if_small(self.runner.stdout_reader()?)?;
         let mismatch = mismatch.filter(|_| answer.is_some() && output.is_some());
         let [input, answer, output] =

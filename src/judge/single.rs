@@ -9,9 +9,9 @@ use refute_checker::{Builtin, Mismatch};
 use serde::Serialize;
 
 use super::{Checker, Score};
-use crate::files;
-use crate::problem::Verdict;
+use crate::problem::{Convention, Verdict};
 use crate::run::{Input, Start};
+use crate::{files, text};
 
 /// Larger files are checked as streams, but not read again to be shown.
 pub(super) const LARGEST_SHOWN: u64 = 8 << 20;
@@ -40,16 +40,28 @@ pub fn check_output(
     output: &Path,
     answer: &Path,
 ) -> Result<CheckResult> {
-    let stream = BufReader::new(files::open(output)?);
-    let judgement = checker.handle(Start::Cold).check_stream(
-        Input::File(input),
-        stream,
-        Input::File(answer),
-    )?;
+    check_files(checker, None, [input, output, answer])
+}
+
+/// `paths` are the input, the output and the answer.
+pub(crate) fn check_files(
+    checker: &Checker,
+    convention: Option<Convention>,
+    paths: [&Path; 3],
+) -> Result<CheckResult> {
+    let folder = files::temporary_folder("check")?;
+    let clean = |at: usize| text::clean_file(paths[at], &folder.path().join(at.to_string()));
+    // A built-in checker does not read the input, which may be large.
+    let input = if matches!(checker, Checker::Program(_)) { clean(0)? } else { paths[0].into() };
+    let (output, answer) = (&clean(1)?, &clean(2)?);
+    let (mut handle, stream) =
+        (checker.handle_by(convention, Start::Cold), BufReader::new(files::open(output)?));
+    let judgement = handle.check_stream(Input::File(&input), stream, Input::File(answer))?;
+    if judgement.is_accepted {
+        handle.prove(Input::File(&input), Some(Input::File(answer)))?;
+    }
     let verdict = judgement.verdict();
-    // A pipe cannot be read twice.
-    let can_show =
-        |path| fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= LARGEST_SHOWN);
+    let can_show = |path| fs::metadata(path).is_ok_and(|file| file.len() <= LARGEST_SHOWN);
     let mut difference = None;
     if let Some(mismatch) = judgement.mismatch.filter(|_| can_show(output) && can_show(answer)) {
         let (answer, output) = (files::read(answer)?, files::read(output)?);

@@ -36,8 +36,9 @@ impl Submissions {
         for path in paths {
             let kind = path.symlink_metadata()?.file_type();
             match Source::file(&path) {
-                Ok(source) if kind.is_file() && source.has_language() => self.sources.push(source),
-
+                Ok(source) if kind.is_file() && source.has_language() => {
+                    self.sources.push(source.foreign())
+                }
                 _ if kind.is_dir() && self.scan(&path).is_ok() => self.join_modules(&path)?,
                 _ => self.left_out.push(path),
             }

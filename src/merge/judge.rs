@@ -4,14 +4,14 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use super::Parts;
-use crate::judge::{Marking, SolutionResult};
+use crate::judge::{FullMarking, SolutionResult};
 use crate::problem::{Test, Verdict};
 use crate::shard::Stamp;
 
 #[derive(Deserialize)]
 struct Judged {
     solutions: Vec<SolutionResult>,
-    shard: Stamp<Marking>,
+    shard: Stamp<FullMarking>,
 }
 
 /// The result of each solution, and the tests. While a shard is missing, none has a verdict.
@@ -19,11 +19,11 @@ pub fn join(parts: &Parts) -> Result<(Vec<SolutionResult>, Vec<Test>)> {
     let Judged { solutions, shard: Stamp { details: marking, .. } } = parts.first().parse()?;
     let mut by_solution: Vec<_> = solutions.iter().map(|_| Vec::new()).collect();
     for part in parts.files.values() {
-        let share: Vec<_> = part.stamp.part.share(&marking.tests).collect();
+        let share: Vec<_> = part.stamp.part.share(&marking.base.tests).collect();
         let found = part.parse::<Judged>()?.solutions;
         let expected = if share.is_empty() { 0 } else { solutions.len() };
         ensure!(
-            !marking.tests.is_empty()
+            !marking.base.tests.is_empty()
                 && found.len() == expected
                 && found.iter().all(|result| covers(result, &share)),
             "{} does not hold the results of shard {}; run that shard again",
@@ -38,7 +38,7 @@ pub fn join(parts: &Parts) -> Result<(Vec<SolutionResult>, Vec<Test>)> {
         let why = "some of its tests are in missing shards";
         solutions.into_iter().map(|it| marking.unjudged(it.path, why.into())).collect()
     };
-    Ok((joined, marking.tests))
+    Ok((joined, marking.base.tests))
 }
 
 /// Whether a solution was run on just these tests, if it could run at all.

@@ -9,7 +9,7 @@ use anyhow::Result;
 use include_dir::{Dir, File, include_dir};
 use refute_solutions::SOURCES;
 
-use super::{Problem, folder};
+use super::{FullProblem, Problem, folder};
 use crate::cache::{self, Area};
 
 pub(super) static DATA: Dir = include_dir!("$CARGO_MANIFEST_DIR/data");
@@ -21,11 +21,12 @@ pub fn names() -> Vec<&'static str> {
     names
 }
 
-pub(super) fn load(name: &str) -> Result<Problem> {
+pub(super) fn load(name: &str) -> Result<FullProblem> {
     let root = unpack()?.canonicalize()?;
     let mut problem = folder::load(&root.join("data").join(name))?;
     problem.solutions.iter_mut().for_each(|solution| solution.source.show_within(&root));
-    for reference in problem.reference.iter_mut().chain(&mut problem.brute) {
+    let Problem { reference, brute, .. } = &mut *problem;
+    for reference in reference.iter_mut().chain(brute) {
         let path = reference.source.path();
         let bundled =
             SOURCES.iter().find(|source| path.is_some_and(|path| path.ends_with(source.path)));

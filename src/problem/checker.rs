@@ -25,6 +25,37 @@ pub enum Protocol {
     Cms,
 }
 
+/// A [`Protocol`], or one that only a checker can have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Convention {
+    Testlib,
+    Kattis,
+    Cms,
+    Lemon,
+}
+
+impl From<Protocol> for Convention {
+    fn from(protocol: Protocol) -> Self {
+        match protocol {
+            Protocol::Testlib => Self::Testlib,
+            Protocol::Kattis => Self::Kattis,
+            Protocol::Cms => Self::Cms,
+        }
+    }
+}
+
+impl Convention {
+    /// The protocol that is most like it.
+    pub fn protocol(self) -> Protocol {
+        match self {
+            Self::Testlib | Self::Lemon => Protocol::Testlib,
+            Self::Kattis => Protocol::Kattis,
+            Self::Cms => Protocol::Cms,
+        }
+    }
+}
+
 impl CheckerChoice {
     /// Reads a built-in checker's name, or else a program's, which `find` looks for.
     pub fn parse(

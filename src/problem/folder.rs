@@ -1,5 +1,6 @@
 //! Loads a problem from a folder with a `problem.toml`.
 
+use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -8,8 +9,9 @@ use serde::Deserialize;
 use super::test_names::SAMPLES;
 use super::toml_error::explain;
 use super::{
-    CheckerChoice, DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, Group, MANIFEST, Problem, Protocol,
-    Reference, Solution, Test, Verdict, groups, groups_of, hint, plan, test_files,
+    CheckerChoice, Convention, DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, FullProblem, Graders,
+    Group, MANIFEST, Problem, Protocol, Reference, Solution, Test, Verdict, groups, groups_of,
+    hint, plan, test_files,
 };
 use crate::files;
 use crate::program::Source;
@@ -29,11 +31,14 @@ struct Manifest {
     time_limit: Option<f64>,
     memory_limit: Option<u64>,
     checker: Option<String>,
-    checker_protocol: Option<Protocol>,
+    checker_protocol: Option<Convention>,
     #[serde(default)]
     checker_args: Vec<String>,
     interactor: Option<String>,
     interactor_protocol: Option<Protocol>,
+    passes: Option<u32>,
+    #[serde(default)]
+    grader: HashMap<String, Paths>,
     input_file: Option<String>,
     output_file: Option<String>,
     spec: Option<String>,
@@ -49,13 +54,20 @@ struct Manifest {
 }
 
 #[derive(Deserialize)]
+#[serde(untagged, expecting = "a path or a list of paths")]
+enum Paths {
+    One(String),
+    Many(Vec<String>),
+}
+
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SolutionEntry {
     path: String,
     expect: Verdict,
 }
 
-pub(super) fn load(folder: &Path) -> Result<Problem> {
+pub(super) fn load(folder: &Path) -> Result<FullProblem> {
     let path = folder.join(MANIFEST);
     let text = files::read_text(&path)?;
     parse(&text).and_then(|manifest| resolve(manifest, folder)).context(path.display().to_string())
@@ -72,19 +84,32 @@ fn parse(text: &str) -> Result<Manifest> {
     toml::from_str(text).map_err(|error| explain(&error, text))
 }
 
-fn resolve(manifest: Manifest, folder: &Path) -> Result<Problem> {
+fn resolve(manifest: Manifest, folder: &Path) -> Result<FullProblem> {
     let program = |key: &str, path: &str| Source::file(&locate(folder, key, path)?);
     let optional =
         |key: &str, path: Option<String>| path.map(|path| program(key, &path)).transpose();
     let checker = manifest.checker.as_deref().unwrap_or("tokens");
-    let checker =
-        CheckerChoice::parse(checker, manifest.checker_protocol, |path| program("checker", path))?;
+    let checker = CheckerChoice::parse(
+        checker,
+        manifest.checker_protocol.map(Convention::protocol),
+        |path| program("checker", path),
+    )?;
     ensure!(
         manifest.checker_args.is_empty()
             || manifest.interactor.is_some()
             || matches!(checker, CheckerChoice::Program(..)),
         "`checker_args` needs a `checker` that is a program, or an `interactor`"
     );
+    let jury = if manifest.interactor.is_some() {
+        manifest.interactor_protocol
+    } else {
+        manifest.checker_protocol.map(Convention::protocol)
+    };
+    ensure!(
+        manifest.passes.is_none_or(|passes| passes >= 2 && jury == Some(Protocol::Kattis)),
+        "`passes` is 2 or more, and needs a checker or an interactor with the protocol kattis"
+    );
+    let graders = graders(folder, &manifest.grader)?;
     let solutions = manifest
         .solutions
         .iter()
@@ -105,7 +130,7 @@ fn resolve(manifest: Manifest, folder: &Path) -> Result<Problem> {
     let blank = Problem::blank(&Path::new(".").join(folder).canonicalize()?);
     let stream_file =
         |key, name: Option<String>| name.as_deref().map(super::file_name).transpose().context(key);
-    Ok(Problem {
+    let mut problem = FullProblem::from(Problem {
         title: manifest.title.unwrap_or_else(|| blank.name.clone()),
         warnings,
         checker_args: manifest.checker_args,
@@ -128,7 +153,33 @@ fn resolve(manifest: Manifest, folder: &Path) -> Result<Problem> {
         groups: manifest.groups,
         plan,
         ..blank
-    })
+    });
+    (problem.passes, problem.convention, problem.graders) =
+        (manifest.passes, manifest.checker_protocol, graders);
+    Ok(problem)
+}
+
+fn graders(folder: &Path, table: &HashMap<String, Paths>) -> Result<Graders> {
+    let mut graders = Graders::default();
+    for (language, paths) in table {
+        let paths = match paths {
+            Paths::One(path) => std::slice::from_ref(path),
+            Paths::Many(paths) => paths,
+        };
+        let files =
+            paths.iter().map(|path| locate(folder, "grader", path)).collect::<Result<Vec<_>>>()?;
+        // A misspelt language would leave its solutions without a grader, and so not compiling.
+        let sources = files.iter().filter_map(|file| Source::file(file).ok());
+        let keys = Vec::from_iter(sources.filter_map(|it| it.language_key()));
+        if let Some(key) = keys.first().filter(|_| language != Graders::ANY_LANGUAGE) {
+            ensure!(
+                keys.contains(&language.as_str()),
+                "`grader.{language}` is in another language; write `grader.{key}`"
+            );
+        }
+        graders.0.insert(language.clone(), files);
+    }
+    Ok(graders)
 }
 
 /// The tests that are files in `samples/` and `tests/`.

@@ -5,15 +5,18 @@ mod bundled;
 mod checker;
 pub mod export;
 mod folder;
+mod full;
 mod groups;
 mod hint;
 mod inputs;
 mod kattis;
+mod library_checker;
 mod limits;
 mod nearby;
 mod package;
 mod plan;
 mod polygon;
+mod scheme;
 mod spec;
 mod template;
 mod test_files;
@@ -27,12 +30,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 pub use bundled::names as bundled_names;
+pub(crate) use checker::Convention;
 pub use checker::{CheckerChoice, Protocol};
+pub(crate) use full::{Demand, FullProblem, Graders, Kind, Rule};
 pub use groups::{Group, Scoring, groups_of, is_scored};
 pub use inputs::Inputs;
 pub use limits::{DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, memory_limit, time_limit};
 pub use nearby::{Nearby, is_spec};
 pub use plan::{Entry, Recipe, seed_of};
+pub(crate) use scheme::{Acceptance, Combine, Item, Points, Scheme, Stake};
 pub use spec::{SpecFile, load_spec};
 pub use template::Template;
 pub use test_files::{Test, find_inputs, find_tests};
@@ -48,6 +54,7 @@ use hint::did_you_mean;
 pub const MANIFEST: &str = "problem.toml";
 
 /// A problem's description. Its files exist, but nothing is built or parsed yet.
+#[derive(Clone)]
 pub struct Problem {
     pub name: String,
     pub title: String,
@@ -123,7 +130,7 @@ impl Solution {
     }
 }
 
-impl Problem {
+impl FullProblem {
     /// Loads a problem's folder or another judge's package, or else the bundled problem of that name.
     pub fn load(name: &str) -> Result<Self> {
         let path = Path::new(name);
@@ -142,7 +149,7 @@ impl Problem {
         }
         ensure!(
             !path.is_dir(),
-            "the folder {name} is not a problem: it holds no {MANIFEST}, problem.yaml or problem.xml"
+            "the folder {name} is not a problem: it holds no {MANIFEST}, problem.yaml, problem.xml or info.toml"
         );
         bail!(
             "there is no problem named `{name}`{}\nGive a folder that holds a {MANIFEST}, or one of: {}",
@@ -151,14 +158,16 @@ impl Problem {
         )
     }
 
-    /// Every bundled problem, whatever folders of the same names are about.
-    pub fn load_bundled() -> Result<Vec<Self>> {
-        bundled_names().into_iter().map(bundled::load).collect()
-    }
-
     /// The problem in the current folder, if that holds one.
     pub fn load_current() -> Result<Option<Self>> {
         Path::new(MANIFEST).is_file().then(|| folder::load(Path::new(""))).transpose()
+    }
+}
+
+impl Problem {
+    /// Every bundled problem, whatever folders of the same names are about.
+    pub fn load_bundled() -> Result<Vec<Self>> {
+        bundled_names().into_iter().map(|name| Ok(bundled::load(name)?.into_base())).collect()
     }
 
     /// A problem with nothing in it, for a loader to fill.

@@ -11,6 +11,12 @@ use crate::program::{Source, is_source};
 
 const REFERENCE_WORDS: [&str; 5] = ["brute", "bruteforce", "bf", "naive", "slow"];
 const GENERATOR_WORDS: [&str; 2] = ["gen", "generator"];
+/// What other tools and other countries call the two. These words have other uses too, so they
+/// count only where no name has one of those above, and only as the whole name.
+const RARER_REFERENCE_WORDS: [&str; 9] =
+    ["correct", "good", "ref", "reference", "std", "stupid", "dumb", "baoli", "trau"];
+const RARER_GENERATOR_WORDS: [&str; 6] =
+    ["testgen", "datagen", "maker", "datamaker", "mkdata", "sinh"];
 /// With one of these, a name such as `gen_slow.py` or `brute_checker.py` is no reference's.
 const OTHER_ROLES: [&str; 5] = ["gen", "generator", "checker", "validator", "interactor"];
 const CHECKER_WORDS: [&str; 3] = ["checker", "chk", "spj"];
@@ -77,7 +83,8 @@ impl Nearby {
             let is_other_role = |word: &String| OTHER_ROLES.contains(&word.as_str());
             words(path).iter().all(|word| !is_other_role(word) || self.own.contains(word))
         };
-        likeliest(self.programs(&REFERENCE_WORDS).filter(|(_, path)| solves(path)))
+        let found = likeliest(self.programs(&REFERENCE_WORDS).filter(|(_, path)| solves(path)));
+        if found.is_empty() { self.named(&RARER_REFERENCE_WORDS) } else { found }
     }
 
     /// The likeliest specs or generators. A spec wins a tie, since it tells what is valid.
@@ -88,19 +95,19 @@ impl Nearby {
         if found.iter().any(|path| is_spec(path)) {
             found.retain(|path| is_spec(path));
         }
-        found
+        if found.is_empty() { self.named(&RARER_GENERATOR_WORDS) } else { found }
     }
 
     pub(crate) fn checkers(&self) -> Vec<PathBuf> {
-        self.judges(&CHECKER_WORDS)
+        self.named(&CHECKER_WORDS)
     }
 
     pub(crate) fn interactors(&self) -> Vec<PathBuf> {
-        self.judges(&INTERACTOR_WORDS)
+        self.named(&INTERACTOR_WORDS)
     }
 
-    /// These decide verdicts, so a loose name such as `spell_checker.py` is not enough.
-    fn judges(&self, role: &[&str]) -> Vec<PathBuf> {
+    /// Those for which a loose name, such as `spell_checker.py`, is not enough.
+    fn named(&self, role: &[&str]) -> Vec<PathBuf> {
         likeliest(self.programs(role).filter(|(fit, _)| *fit > Fit::Loose))
     }
 
@@ -168,7 +175,8 @@ fn likeliest<'a>(found: impl Iterator<Item = (Fit, &'a PathBuf)>) -> Vec<PathBuf
 
 /// The words of a file's name in lower case, without its ending: `B1_slowSol.py` has b, 1, slow and sol.
 fn words(path: &Path) -> Vec<String> {
-    let letters: Vec<_> = path.file_stem().unwrap_or_default().to_string_lossy().chars().collect();
+    let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
+    let letters: Vec<_> = name.unwrap_or_default().to_string_lossy().chars().collect();
     let mut words = vec![String::new()];
     for (at, &letter) in letters.iter().enumerate() {
         let (before, after) = (letters[at.saturating_sub(1)], letters.get(at + 1));
@@ -208,6 +216,8 @@ mod tests {
             ("sol.cpp brute.cpp naive.py brute2.cpp", "brute.cpp naive.py"),
             ("sol.cpp brute2.cpp", "brute2.cpp"),
             ("slow.cpp", ""),
+            ("a.cpp a__Good.cpp good_pairs.cpp", "a__Good.cpp"),
+            ("sol.cpp std.cpp brute.cpp", "brute.cpp"),
             ("A.cpp B.cpp brute.cpp ABrute.cpp b_brute.cpp", "ABrute.cpp"),
             ("c1.cpp c2.cpp c2-slow.cpp", ""),
             ("a.cpp b.cpp b_brute2.cpp old_b_naive.py", ""),
@@ -240,6 +250,7 @@ mod tests {
             ("sol.cpp samples/1.in test/notes.txt other/1.in", "samples"),
             ("sol.cpp samples/1.in tests/big/1.in", "samples tests"),
             ("a.cpp b.cpp samples/A/1.in samples/b/1.in", "samples/A"),
+            ("A.Sums.c samples/A.Sums/1.in samples/B.Halves/1.in", "samples/A.Sums"),
             ("a.cpp b.cpp samples/b/1.in b-tests/1.in", ""),
         ] {
             assert_eq!(taken(files, Nearby::test_folders), expected, "{files}");

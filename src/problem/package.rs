@@ -4,17 +4,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Problem, archive, kattis, polygon};
+use super::{FullProblem, Problem, archive, kattis, library_checker, polygon};
 use crate::files;
 use crate::program::Source;
 
-type Loader = fn(&Package) -> Result<Problem>;
+type Loader = fn(&Package) -> Result<FullProblem>;
 
 /// Each format's telltale file.
-const FORMATS: [(&str, Loader); 3] = [
+const FORMATS: [(&str, Loader); 4] = [
     (polygon::MANIFEST, polygon::load),
     (kattis::MANIFEST, kattis::load),
     (kattis::INI, kattis::load),
+    (library_checker::MANIFEST, library_checker::load),
 ];
 
 /// A package's folder. It may come from anybody, so nothing in it may lead outside.
@@ -23,7 +24,7 @@ pub(super) struct Package {
 }
 
 /// Loads the package in a folder or a zip, if `place` is one.
-pub(super) fn load(place: &Path) -> Result<Option<Problem>> {
+pub(super) fn load(place: &Path) -> Result<Option<FullProblem>> {
     let named = || place.display().to_string();
     if !archive::is_zip(place) {
         return load_folder(place).with_context(named);
@@ -44,7 +45,7 @@ pub(super) fn load(place: &Path) -> Result<Option<Problem>> {
     Ok(Some(problem))
 }
 
-fn load_folder(folder: &Path) -> Result<Option<Problem>> {
+fn load_folder(folder: &Path) -> Result<Option<FullProblem>> {
     let format = FORMATS.iter().find(|(file, _)| folder.join(file).is_file());
     format.map(|(_, load)| load(&Package { root: folder.canonicalize()? })).transpose()
 }
@@ -97,16 +98,17 @@ impl Package {
     }
 }
 
-impl Problem {
+impl FullProblem {
     /// A package's problem with nothing in it yet.
     pub(super) fn imported_from(package: &Package) -> Self {
-        Self { imported: true, ..Self::blank(&package.root) }
+        Problem { imported: true, ..Problem::blank(&package.root) }.into()
     }
 
     /// The first is also the one for inputs that are not tests.
     pub(super) fn set_validators(&mut self, sources: impl IntoIterator<Item = Source>) {
         let mut sources = sources.into_iter();
-        (self.validator, self.more_validators) = (sources.next(), sources.collect());
+        self.validator = sources.next();
+        self.more_validators = sources.collect();
     }
 
     /// Notes what a package holds that refute does not use, if `names` has any.

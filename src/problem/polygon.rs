@@ -6,10 +6,11 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail, ensure};
 use roxmltree::{Document, Node};
 
-use super::Verdict::{self, AC, MLE, RE, TLE, WA};
+use super::Verdict::{self, AC, MLE, OLE, RE, TLE, WA};
 use super::package::Package;
 use super::{
-    CheckerChoice, Entry, Group, Problem, Protocol, Recipe, Scoring, Solution, Test, groups,
+    CheckerChoice, Demand, Entry, FullProblem, Graders, Group, Points, Protocol, Recipe, Rule,
+    Scheme, Scoring, Solution, Test, groups,
 };
 use crate::files;
 use crate::program::Source;
@@ -17,18 +18,18 @@ use crate::run::Limits;
 
 pub(super) const MANIFEST: &str = "problem.xml";
 
-pub(super) fn load(package: &Package) -> Result<Problem> {
+pub(super) fn load(package: &Package) -> Result<FullProblem> {
     let text = files::read_text(&package.require(MANIFEST)?)?;
     let document = Document::parse(text.trim_start()).context(MANIFEST)?;
     read(package, document.root_element()).context(MANIFEST)
 }
 
-fn read(package: &Package, root: Node) -> Result<Problem> {
-    let mut problem = Problem::imported_from(package);
+fn read(package: &Package, root: Node) -> Result<FullProblem> {
+    let mut problem = FullProblem::imported_from(package);
     let title = all(root, "names/name")
         .into_iter()
         .min_by_key(|it| it.attribute("language") != Some("english"));
-    problem.title = title.and_then(|it| it.attribute("value")).map_or(problem.title, String::from);
+    problem.title = title.and_then(|it| it.attribute("value")).unwrap_or(&problem.title).into();
 
     problem.include_dirs.extend(package.find("files")?);
 
@@ -41,7 +42,8 @@ fn read(package: &Package, root: Node) -> Result<Problem> {
         let name = judging.attribute(key).filter(|name| !["", "stdin", "stdout"].contains(name));
         name.map(super::file_name).transpose().context(key)
     };
-    (problem.input_file, problem.output_file) = (file("input-file")?, file("output-file")?);
+    problem.input_file = file("input-file")?;
+    problem.output_file = file("output-file")?;
     let mut sets = all(judging, "testset");
     sets.sort_by_key(|set| set.attribute("name") != Some("tests"));
     let (&set, others) = sets.split_first().context("there is no <testset>")?;
@@ -53,11 +55,17 @@ fn read(package: &Package, root: Node) -> Result<Problem> {
     );
 
     add_jury(package, root, &mut problem, &mut unsupported)?;
-    let graders =
-        all(root, "files/resources/file").into_iter().filter(|it| it.has_attribute("for-types"));
-    unsupported.extend(graders.map(|it| format!("the grader {}", attribute(it, "path"))));
-    add_solutions(package, root, &mut problem)?;
-    add_tests(package, root, set, &mut problem)?;
+    problem.graders = graders(package, root)?;
+    let tests = add_tests(package, root, set, &mut problem)?;
+    // The mark may stand on the problem, its judging or the testset.
+    let is_percent = root.descendants().any(|it| {
+        const KEY: &str = "treat-points-from-checker-as-percent";
+        it.attribute(KEY) == Some("true")
+            || it.has_tag_name(KEY) && it.text().map(str::trim) != Some("false")
+    });
+    problem.scheme =
+        is_percent.then(|| Scheme::of_groups(&problem.groups, &tests, Points::PercentOfWorth));
+    add_solutions(package, root, (set, &tests), &mut problem)?;
     problem.leave_out("as not supported", &unsupported);
     Ok(problem)
 }
@@ -66,7 +74,7 @@ fn read(package: &Package, root: Node) -> Result<Problem> {
 fn add_jury(
     package: &Package,
     root: Node,
-    problem: &mut Problem,
+    problem: &mut FullProblem,
     unsupported: &mut Vec<String>,
 ) -> Result<()> {
     let mut first_of = |path: &str| {
@@ -90,23 +98,57 @@ fn add_jury(
     Ok(())
 }
 
-fn add_solutions(package: &Package, root: Node, problem: &mut Problem) -> Result<()> {
+/// The resources that are compiled with solutions, such as `for-types="cpp.*"`.
+fn graders(package: &Package, root: Node) -> Result<Graders> {
+    let mut graders = Graders::default();
+    for node in all(root, "files/resources/file") {
+        let assets = all(node, "assets/asset");
+        if !assets.is_empty() && assets.iter().all(|it| attribute(*it, "name") != "solution") {
+            continue;
+        }
+        for pattern in attribute(node, "for-types").split([';', ',']).filter(|it| !it.is_empty()) {
+            let language = match pattern.trim().split(['.', '*']).next().unwrap_or_default() {
+                "" => Graders::ANY_LANGUAGE,
+                "js" => "javascript",
+                other => other.trim_end_matches(|c: char| c.is_ascii_digit()),
+            };
+            let (files, path) = (
+                graders.0.entry(language.into()).or_default(),
+                package.require(attribute(node, "path"))?,
+            );
+            files.extend((!files.contains(&path)).then_some(path));
+        }
+    }
+    Ok(graders)
+}
+
+/// The verdicts of which a tag asks for one.
+fn verdicts(tag: &str) -> Option<&'static [Verdict]> {
+    Some(match tag {
+        "main" | "accepted" => &[AC],
+        "wrong-answer" | "presentation-error" => &[WA],
+        "time-limit-exceeded" => &[TLE],
+        "memory-limit-exceeded" => &[MLE],
+        "runtime-error" => &[RE],
+        "time-limit-exceeded-or-accepted" => &[TLE, AC],
+        "time-limit-exceeded-or-memory-limit-exceeded" => &[TLE, MLE],
+        "rejected" | "failed" => &Verdict::FAILURES,
+        _ => return None,
+    })
+}
+
+fn add_solutions(
+    package: &Package,
+    root: Node,
+    tests: (Node, &[Test]),
+    problem: &mut FullProblem,
+) -> Result<()> {
     let (mut unrunnable, mut unlabelled) = (Vec::new(), Vec::new());
     for node in all(root, "assets/solutions/solution") {
         let (tag, path) = (attribute(node, "tag"), source_path(node));
-        let needs: &[Verdict] = match tag {
-            "main" | "accepted" => &[AC],
-            "wrong-answer" | "presentation-error" => &[WA],
-            "time-limit-exceeded" => &[TLE],
-            "memory-limit-exceeded" => &[MLE],
-            "runtime-error" => &[RE],
-            "time-limit-exceeded-or-accepted" => &[TLE, AC],
-            "time-limit-exceeded-or-memory-limit-exceeded" => &[TLE, MLE],
-            "rejected" => &Verdict::FAILURES,
-            _ => {
-                unlabelled.push(format!("{path} ({tag})"));
-                continue;
-            }
+        let Some(needs) = verdicts(tag) else {
+            unlabelled.push(format!("{path} ({tag})"));
+            continue;
         };
         let Some(source) = program(package, node)? else {
             unrunnable.push(path.to_owned());
@@ -115,18 +157,51 @@ fn add_solutions(package: &Package, root: Node, problem: &mut Problem) -> Result
         if tag == "main" {
             problem.reference = Some(source.clone().into());
         }
-        problem.solutions.push(Solution::any_of(source, needs, &[]));
+        let mut demands = extra_tags(node, tests);
+        // With extra tags, the demands say all that is asked.
+        let others = if demands.is_empty() { &[] } else { &[AC, WA, TLE, RE, MLE, OLE][..] };
+        demands.extend((tag == "failed").then(|| Demand::of_all(Rule::CheckerFails)));
+        problem.demands.insert(source.to_string(), demands);
+        problem.solutions.push(Solution::any_of(source, &[needs, others].concat(), &[]));
     }
     problem.leave_out("as in no language that refute runs", &unrunnable);
     problem.leave_out("as no verdict is expected", &unlabelled);
     Ok(())
 }
 
-fn add_tests(package: &Package, root: Node, set: Node, problem: &mut Problem) -> Result<()> {
+/// An extra tag speaks for a group or for the testset, and the solution's own tag for the rest.
+fn extra_tags(solution: Node, (set, tests): (Node, &[Test])) -> Vec<Demand> {
+    let is_ours =
+        |it: &Node| it.attribute("testset").is_none_or(|name| name == attribute(set, "name"));
+    let extras = Vec::from_iter(all(solution, "extra-tags/extra-tag").into_iter().filter(is_ours));
+    let (mut left, mut demands) = (Vec::from_iter(tests), Vec::new());
+    for node in extras.iter().chain(extras.first().map(|_| &solution)) {
+        let group = node.attribute("group");
+        let is_member =
+            |test: &mut &Test| group.is_none_or(|it| test.groups.iter().any(|own| own == it));
+        let names = Vec::from_iter(left.extract_if(.., is_member).map(|test| test.name.clone()));
+        let Some(needs) = verdicts(attribute(*node, "tag")).filter(|_| !names.is_empty()) else {
+            continue;
+        };
+        let label = group.map_or("the other tests".into(), |it| format!("the group {it}"));
+        let rules = [Rule::Permitted([needs, &[AC]].concat()), Rule::Required(needs.into())];
+        demands
+            .extend(rules.map(|rule| Demand { scope: Some((label.clone(), names.clone())), rule }));
+    }
+    demands
+}
+
+/// Gives every test in order, with those that have yet to be made.
+fn add_tests(
+    package: &Package,
+    root: Node,
+    set: Node,
+    problem: &mut FullProblem,
+) -> Result<Vec<Test>> {
     let nodes = all(set, "tests/test");
     ensure!(!nodes.is_empty(), "there are no tests");
     let has_points = nodes.iter().any(|node| node.has_attribute("points"));
-    let mut members = Vec::new();
+    let (mut members, mut tests) = (Vec::new(), Vec::new());
     for (index, node) in (1..).zip(nodes) {
         let input = numbered(text(set, "input-path-pattern")?, index)?;
         let name = Path::new(&input).file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -137,6 +212,11 @@ fn add_tests(package: &Package, root: Node, set: Node, problem: &mut Problem) ->
         let told = told.into_iter().filter_map(|(flag, value)| Some([flag, value?])).flatten();
         problem.validator_args.insert(name.clone(), told.map(String::from).collect());
         members.extend(group.map(|group| (group, points)));
+        tests.push(Test {
+            groups: groups.clone(),
+            points,
+            ..Test::new(name.clone(), input.clone().into(), None)
+        });
         if let Some(path) = package.find(&input)? {
             let answer = package.find(numbered(text(set, "answer-path-pattern")?, index)?)?;
             problem.tests.push(Test { groups, points, ..Test::new(name, path, answer) });
@@ -147,7 +227,7 @@ fn add_tests(package: &Package, root: Node, set: Node, problem: &mut Problem) ->
         }
     }
     problem.groups = read_groups(set, &members)?;
-    groups::check(&problem.groups)
+    groups::check(&problem.groups).map(|()| tests)
 }
 
 fn generated(package: &Package, root: Node, test: Node) -> Result<Recipe> {
@@ -155,7 +235,7 @@ fn generated(package: &Package, root: Node, test: Node) -> Result<Recipe> {
         !test.has_attribute("from-file"),
         "a generator that writes several tests is not supported; download the full package"
     );
-    let words = shlex::split(attribute(test, "cmd")).unwrap_or_default();
+    let words = command_words(attribute(test, "cmd"));
     let (name, args) = words.split_first().context("no command makes it")?;
     let is_named = |node: &Node| {
         Path::new(source_path(*node)).file_stem().is_some_and(|it| it == name.as_str())
@@ -163,6 +243,16 @@ fn generated(package: &Package, root: Node, test: Node) -> Result<Recipe> {
     let node = all(root, "files/executables/executable").into_iter().find(is_named);
     let node = node.with_context(|| format!("the package has no generator `{name}`"))?;
     Ok(Recipe::Program { source: jury_program(package, node)?, args: args.into() })
+}
+
+/// No shell reads a generator's command, so only spaces and double quotes mean anything in it.
+fn command_words(command: &str) -> Vec<String> {
+    let mut is_quoted = false;
+    let words = command.split(|c: char| {
+        is_quoted ^= c == '"';
+        c.is_whitespace() && !is_quoted
+    });
+    words.filter(|word| !word.is_empty()).map(|word| word.replace('"', "")).collect()
 }
 
 /// The groups that hold tests, each after those that it depends on. `members` has each
@@ -207,9 +297,16 @@ fn in_dependency_order(mut waiting: Vec<Group>) -> Vec<Group> {
 fn program(package: &Package, node: Node) -> Result<Option<Source>> {
     let source = one(node, "source")?;
     let path = package.require(attribute(source, "path"))?;
-    let is_python_2 = ["python.2", "python.pypy2"].contains(&attribute(source, "type"));
     let headers = Vec::from_iter(package.find("files")?);
-    Ok(package.source(&path, &headers).filter(|_| !is_python_2))
+    let (kind, found) = (attribute(source, "type"), package.source(&path, &headers));
+    // As in `cpp.g++17` and `cpp.gcc14-64-msys2-g++23`.
+    let year = kind.rsplit_once("g++").and_then(|(_, year)| year.get(..2)?.parse().ok());
+    Ok(found.and_then(|found| match (kind, year) {
+        ("python.2" | "python.pypy2", _) => None,
+        (_, Some(year)) => Some(found.with_standard(year)),
+        _ if kind.contains("pypy") => Some(found.preferring("pypy")),
+        _ => Some(found),
+    }))
 }
 
 /// A program that the problem cannot do without.

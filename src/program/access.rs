@@ -7,6 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{collections::VecDeque, env};
 
+use super::includes;
 use super::language::Language;
 use crate::run::Sandbox;
 
@@ -23,6 +24,11 @@ const MOST_ENTRIES: usize = 20_000;
 
 /// A sandbox in which `tool` works.
 pub fn toolchain(tool: &Path) -> Sandbox {
+    Sandbox::default().reading(installation(tool))
+}
+
+/// The files and folders that belong to `tool`.
+pub fn installation(tool: &Path) -> Vec<PathBuf> {
     let mut paths = vec![tool.to_owned()];
     for tool in [tool.to_owned()].into_iter().chain(tool.canonicalize()) {
         let bin = tool.parent().filter(|folder| folder.ends_with("bin"));
@@ -42,13 +48,37 @@ pub fn toolchain(tool: &Path) -> Sandbox {
     }
     paths.retain(|path| path.exists());
     paths.dedup();
-    Sandbox::default().reading(paths)
+    paths
 }
 
 /// The headers in and below the source's folder. Other sources there may be other people's.
 pub fn own_headers(source: &Path) -> Vec<PathBuf> {
     let folder = source.with_file_name(".");
     files_below(&folder).into_iter().filter(|file| ends_in(file, &HEADER_ENDINGS)).collect()
+}
+
+/// The code that `source` includes, directly or not, from its own folder or from `folders`. A
+/// whole program is left out, since it may be the reference or a classmate's solution.
+pub fn included(source: &Path, folders: &[PathBuf]) -> Vec<PathBuf> {
+    let is_library = |file: &PathBuf| {
+        ends_in(file, &HEADER_ENDINGS)
+            || Language::named("cpp").is_some_and(|it| it.builds(file))
+                && !includes::defines_main(file)
+    };
+    let (mut found, mut unread) = (Vec::new(), vec![source.to_owned()]);
+    while let Some(file) = unread.pop() {
+        let beside = file.with_file_name(".");
+        for name in [includes::quoted(&file), includes::bracketed(&file)].concat() {
+            let places = [&beside].into_iter().chain(folders).map(|folder| folder.join(&name));
+            let Some(path) = places.into_iter().find(|it| it.is_file()) else { continue };
+            let real = path.canonicalize().ok().filter(is_library);
+            if let Some(real) = real.filter(|it| !found.contains(it)) {
+                found.push(real);
+                unread.push(path);
+            }
+        }
+    }
+    found
 }
 
 /// The headers in folders that the user named for that purpose. Sources count only in the folder
@@ -86,7 +116,7 @@ pub fn named_files(words: &[impl AsRef<Path>]) -> impl Iterator<Item = &Path> {
 }
 
 /// Links are left out: a submission could bring one that is named like a header.
-fn files_below(folder: &Path) -> Vec<PathBuf> {
+pub fn files_below(folder: &Path) -> Vec<PathBuf> {
     let (mut files, mut folders) = (Vec::new(), VecDeque::from([folder.to_owned()]));
     let mut left = MOST_ENTRIES;
     while let Some(folder) = folders.pop_front().filter(|_| left > 0) {

@@ -8,33 +8,47 @@ use anyhow::Result;
 
 use super::header::{Header, Ready};
 use super::language::{Language, Placeholders, Sanitize};
+use super::parts::Staged;
 use super::recipe::Recipe;
-use super::{BuildOptions, access, helpers, stub, tool};
-use crate::changes;
+use super::{BuildOptions, Source, access, helpers, specimen, stub, tool};
 use crate::run::{Executable, Kind, Parking, STUB_SOURCE, Sandbox};
+use crate::{changes, files};
 
 /// Left in a build that has the stub in it.
 const PARKABLE_MARK: &str = "parkable";
 /// Signs, from gcc, clang and rustc, that the source compiled and only linking failed.
 const LINK_FAILURES: [&str; 3] = ["collect2", "linker command failed", "linking with"];
 
-/// Returns how to start `source` with `args`, with its fingerprint, or the compiler's complaint.
+/// Returns how to start `program`, whose main file is `path`, with its fingerprint, or the
+/// compiler's complaint.
 pub fn compile(
-    source: &Path,
+    program: &Source,
+    path: &Path,
+    staged: Option<&Staged>,
     language: &Language,
-    args: &[String],
     options: &BuildOptions,
     header: Option<&Header>,
 ) -> Result<Result<(Executable, String), String>> {
-    let tool = language.tool()?;
+    let (tool, args) = (language.tool()?, program.args());
     let sanitize = language.sanitize.as_ref().filter(|_| options.sanitize);
-    let job =
-        Job { source, language, tool, sanitize, options, flags: user_flags(language, options)? };
+    let mut flags = user_flags(language, options)?;
+    if let Some(include) = language.include.as_ref().filter(|_| staged.is_some()) {
+        // A copy still finds what lies beside the original.
+        flags.extend([include.into(), absolute(path)?.with_file_name("").into()]);
+    }
+    let source = staged.map_or(path, |it| &it.main);
+    let original = Some(path).filter(|_| !program.is_foreign);
+    let job = Job { source, original, staged, language, tool, sanitize, options, flags };
     let out = match job.recipe()?.fetch(|out| job.make(out, header))? {
         Ok(out) => out,
-        Err(complaint) => return Ok(Err(complaint)),
+        Err(complaint) => {
+            specimen::build(language)?;
+            let copies = staged.map(|it| format!("{}/", it.folder.display()));
+            return Ok(Err(copies.map_or(complaint.clone(), |it| complaint.replace(&it, ""))));
+        }
     };
-    let places = Placeholders { tool, source: &absolute(source)?, out: &out, flags: &[] };
+    let whole_path = absolute(source)?;
+    let places = Placeholders::new(tool, &whole_path, &out);
     let mut words = places.fill(&language.run);
     let program = runtime(words.remove(0), language)?;
     let with_stub = out.join(PARKABLE_MARK).exists().then(|| words.clone());
@@ -43,8 +57,11 @@ pub fn compile(
     words.extend(args.iter().map(OsString::from));
     let allowance = sanitize.map_or(&language.allowance, |sanitize| &sanitize.allowance);
     let sandbox = options.sandbox.then(|| job.program_sandbox(&program, &out, args));
-    let executable =
+    let mut executable =
         Executable::new(&program, words, Kind::Plain).with_allowance(allowance.clone());
+    if let Some(staged) = staged {
+        executable = executable.beside(&staged.folder);
+    }
     // A build's folder is named after the contents of the files that it read.
     let parts = (out.file_name(), tool, &language.compile, &job.flags, args);
     Ok(Ok((executable.with_parking(parking).with_sandbox(sandbox), format!("{parts:?}"))))
@@ -71,6 +88,9 @@ fn user_flags(language: &Language, options: &BuildOptions) -> Result<Vec<OsStrin
 
 struct Job<'a> {
     source: &'a Path,
+    /// The user's own file, whose includes the sandbox lets in wherever they lie.
+    original: Option<&'a Path>,
+    staged: Option<&'a Staged>,
     language: &'a Language,
     tool: &'a Path,
     sanitize: Option<&'a Sanitize>,
@@ -81,6 +101,10 @@ struct Job<'a> {
 impl Job<'_> {
     fn sanitize_flags(&self) -> &[String] {
         self.sanitize.map_or(&[], |sanitize| &sanitize.flags)
+    }
+
+    fn others(&self) -> &[PathBuf] {
+        self.staged.map_or(&[], |it| &it.others)
     }
 
     fn helpers(&self) -> Vec<(&'static str, &'static str)> {
@@ -95,7 +119,14 @@ impl Job<'_> {
         folders.dedup();
         access::toolchain(self.tool)
             .reading([self.source])
+            .reading(self.staged.map(|it| &it.folder))
             .reading(access::own_headers(self.source))
+            .reading(self.original.iter().flat_map(|it| access::included(it, &folders)))
+            .reading(
+                self.others()
+                    .iter()
+                    .flat_map(|it| access::included(it, &self.options.include_dirs)),
+            )
             .reading(access::libraries(&folders, self.source))
             .reading(access::named_files(flags))
             .writing([out])
@@ -103,6 +134,7 @@ impl Job<'_> {
 
     fn program_sandbox(&self, program: &Path, out: &Path, args: &[String]) -> Sandbox {
         let sandbox = access::toolchain(program).reading([out, self.source]);
+        let sandbox = sandbox.reading(self.staged.map(|it| &it.folder));
         let folders = if self.language.interpreted { &self.options.include_dirs[..] } else { &[] };
         sandbox.reading(access::libraries(folders, self.source)).reading(access::named_files(args))
     }
@@ -121,7 +153,7 @@ impl Job<'_> {
         }
         if self.options.sandbox {
             // A build that could read more must not stand in for this one.
-            recipe.add("sandbox");
+            recipe.add(if self.original.is_some() { "sandbox" } else { "foreign" });
             for folder in &self.options.include_dirs {
                 recipe.add(absolute(folder)?);
             }
@@ -157,8 +189,7 @@ impl Job<'_> {
             fs::write(out.join(name), text)?;
         }
         let helpers = header.map_or(out, |header| &header.folder);
-        let places =
-            Placeholders { tool: self.tool, source: self.source, out: helpers, flags: &[] };
+        let places = Placeholders::new(self.tool, self.source, helpers);
         let flags = [&places.fill(self.sanitize_flags())[..], &self.flags].concat();
         let stub = stub::link_flags(self.language)?;
         let mut static_flags: Vec<_> = self.language.static_flags.iter().map(Into::into).collect();
@@ -173,18 +204,21 @@ impl Job<'_> {
         let is_dashed = self.source.as_os_str().as_encoded_bytes().starts_with(b"-");
         let source = &Path::new(if is_dashed { "." } else { "" }).join(self.source);
         let mut complaint = String::new();
+        let has_stub = !stub.is_empty();
         for (static_flags, stub) in attempts {
             let flags = &[static_flags, stub, &flags].concat();
             let sandbox = self.options.sandbox.then(|| self.compiler_sandbox(out, flags));
             let sandbox = sandbox.map(|it| it.reading(header.map(|header| &header.folder)));
             let flags = &[flags.clone(), header.map(Ready::flags).unwrap_or_default()].concat();
-            let args = Placeholders { tool: self.tool, source, out, flags };
-            let reply =
-                tool::call(self.tool, args.fill(&self.language.compile), sandbox, &|| false)?;
+            let places =
+                Placeholders { tool: self.tool, source, out, flags, others: self.others() };
+            let reply = self.call(places.fill(&self.language.compile), sandbox, out)?;
             let inputs = self.inputs(out, &reply.printed)?;
             let Some(failure) = reply.complaint else {
                 if !stub.is_empty() {
                     fs::write(out.join(PARKABLE_MARK), "")?;
+                } else if has_stub {
+                    stub::do_without(&complaint);
                 }
                 return Ok(Ok(inputs));
             };
@@ -196,6 +230,27 @@ impl Job<'_> {
             }
         }
         Ok(Err(complaint))
+    }
+
+    /// Calls the compiler. In the sandbox it has no cache of its own, and would build its standard
+    /// library every time, so it gets a copy of the specimen's, which no other build will see.
+    fn call(
+        &self,
+        args: Vec<OsString>,
+        sandbox: Option<Sandbox>,
+        out: &Path,
+    ) -> Result<tool::Reply> {
+        let needs_cache = sandbox.is_some() && self.language.cache_variable.is_some();
+        let Some(warm) = needs_cache.then(|| specimen::build(self.language)).transpose()?.flatten()
+        else {
+            return tool::call(self.tool, args, sandbox, &|| false);
+        };
+        let copy = out.join(specimen::CACHE);
+        files::copy_folder(&warm.join(specimen::CACHE), &copy)?;
+        let (program, args) = specimen::with_cache(self.language, self.tool, args, out);
+        let reply = tool::call(program, args, sandbox, &|| false);
+        fs::remove_dir_all(copy)?;
+        reply
     }
 
     /// The source, what the compiler says that it read, and any file that a flag names.

@@ -1,6 +1,6 @@
 //! One language: how its sources are recognised, built and run. Its fields are explained in `languages.toml`.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -14,15 +14,19 @@ use super::tool;
 use crate::run::RuntimeOverhead;
 
 const FLAGS: &str = "{flags}";
+const OTHERS: &str = "{others}";
 const HOST: &str = "{host}";
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
+    /// Its heading in `languages.toml`.
+    #[serde(skip)]
+    pub key: String,
     pub name: String,
     pub extensions: Vec<String>,
     shebang: Option<String>,
-    tools: Vec<String>,
+    pub tools: Vec<String>,
     sibling: Option<String>,
     unwrap: Vec<String>,
     pub interpreted: bool,
@@ -36,6 +40,9 @@ pub struct Language {
     pub watch: Vec<String>,
     pub run: Vec<String>,
     pub host: Vec<String>,
+    pub specimen: Option<String>,
+    pub needs: Option<String>,
+    pub cache_variable: Option<String>,
     pub allowance: RuntimeOverhead,
     pub sanitize: Option<Sanitize>,
     #[serde(skip)]
@@ -54,18 +61,31 @@ impl Language {
     /// The language of a file, by its ending. A `#!` line may then choose a variant, such as PyPy.
     pub fn of(path: &Path) -> Result<Option<&'static Self>> {
         let languages = languages()?;
-        let extension = match path.extension().and_then(OsStr::to_str) {
-            None => return Ok(None),
-            // The one ending whose case matters.
-            Some("C") => "cpp".to_owned(),
-            Some(other) => other.to_lowercase(),
-        };
-        let by_ending = languages.iter().find(|language| language.extensions.contains(&extension));
-        Ok(by_ending.map(|by_ending| {
+        Ok(Self::by_ending(path).map(|by_ending| {
             let line = shebang(path).unwrap_or_default();
             let is_named = |language: &&Self| language.shebang.iter().any(|s| line.contains(s));
             languages.iter().find(is_named).unwrap_or(by_ending)
         }))
+    }
+
+    pub fn by_ending(path: &Path) -> Option<&'static Self> {
+        let extension = match path.extension()?.to_str()? {
+            // The one ending whose case matters.
+            "C" => "cpp".to_owned(),
+            other => other.to_lowercase(),
+        };
+        languages().ok()?.iter().find(|language| language.extensions.contains(&extension))
+    }
+
+    pub fn named(key: &str) -> Option<&'static Self> {
+        languages().ok()?.iter().find(|language| language.key == key)
+    }
+
+    /// Whether `file` can be a source of a program in this language.
+    pub fn builds(&self, file: &Path) -> bool {
+        let pairs = [("cpp", "c"), ("pypy", "python")];
+        Self::by_ending(file)
+            .is_some_and(|it| it.key == self.key || pairs.contains(&(&self.key, &it.key)))
     }
 
     /// The known file endings, as text for a message.
@@ -85,6 +105,7 @@ impl Language {
             ![FLAGS, HOST].contains(&&*self.run[0]),
             "`run` must start with a program, such as \"{{tool}}\""
         );
+        self.key = key.to_owned();
         if self.name.is_empty() {
             self.name = key.to_owned();
         }
@@ -147,14 +168,20 @@ pub struct Placeholders<'a> {
     pub source: &'a Path,
     pub out: &'a Path,
     pub flags: &'a [OsString],
+    pub others: &'a [PathBuf],
 }
 
-impl Placeholders<'_> {
+impl<'a> Placeholders<'a> {
+    pub fn new(tool: &'a Path, source: &'a Path, out: &'a Path) -> Self {
+        Self { tool, source, out, flags: &[], others: &[] }
+    }
+
     pub fn fill(&self, template: &[String]) -> Vec<OsString> {
         let paths = [("{tool}", self.tool), ("{source}", self.source), ("{out}", self.out)];
         let fill_word = |word: &String| {
             match word.as_str() {
                 FLAGS => return self.flags.to_vec(),
+                OTHERS => return self.others.iter().map(Into::into).collect(),
                 HOST => return Vec::new(),
                 _ => {}
             }

@@ -6,9 +6,13 @@ mod compile;
 mod crash;
 mod header;
 mod helpers;
+mod includes;
 mod language;
+mod parts;
 mod recipe;
+mod scripts;
 mod source;
+mod specimen;
 mod stub;
 mod table;
 mod tool;
@@ -68,25 +72,42 @@ pub fn build(source: &Source, options: &BuildOptions) -> Result<Program, BuildEr
         options.sandbox |= !options.trust_packages;
         options.include_dirs.extend_from_slice(folders);
     }
-    let mut header = None;
-    let built = match &source.form {
-        Form::File { path, language: Some(language), args } => {
-            header = Header::of(path, language, options).map(Box::new);
-            compile::compile(path, language, args, options, header.as_deref())
+    options.flags.splice(..0, source.flags.iter().cloned());
+    let header = match &source.form {
+        Form::File { path, language: Some(language), .. } => {
+            Header::of(path, language, options).map(Box::new)
         }
-        Form::File { path, language: None, args } => command(path, args, options).map(Ok),
-        Form::Command { name, args } => {
-            on_path(name).and_then(|path| command(&path, args, options)).map(Ok)
-        }
+        _ => None,
     };
+    let built = make(source, options, header.as_deref());
     match built.with_context(|| format!("cannot build {source}")).map_err(BuildError::Other)? {
         Ok((executable, fingerprint)) => {
             Ok(Program { source: source.clone(), executable, fingerprint, header })
         }
         Err(message) => Err(BuildError::Compile {
             source: source.to_string(),
-            message: advice::with_advice(message),
+            message: advice::with_advice(message, options.sandbox),
         }),
+    }
+}
+
+/// Returns how to start `source`, with its fingerprint, or the compiler's complaint.
+fn make(
+    source: &Source,
+    options: &BuildOptions,
+    header: Option<&Header>,
+) -> anyhow::Result<Result<(Executable, String), String>> {
+    let (path, language, args) = match &source.form {
+        Form::File { path, language, args } => (path, *language, args),
+        Form::Command { name, args } => return command(&on_path(name)?, args, options).map(Ok),
+    };
+    let staged = source.parts.stage(path, language)?;
+    match (language, &staged) {
+        (Some(language), _) => {
+            compile::compile(source, path, staged.as_ref(), language, options, header)
+        }
+        (None, Some(staged)) => scripts::build(&staged.folder, args, options),
+        (None, None) => command(path, args, options).map(Ok),
     }
 }
 

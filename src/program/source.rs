@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::access::named_files;
 use super::language::Language;
+use super::parts::{self, Parts};
 use crate::files;
 
 /// A program as the user named it. It displays as that text.
@@ -16,6 +17,11 @@ pub struct Source {
     pub(super) form: Form,
     /// For a program from somebody else's package: the folders with its headers.
     pub(super) package_dirs: Option<Vec<PathBuf>>,
+    pub(super) parts: Parts,
+    /// Flags that its compiler gets before the user's.
+    pub(super) flags: Vec<String>,
+    /// Whether it is one of many people's submissions, and so may include only its own files.
+    pub(super) is_foreign: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -27,6 +33,11 @@ pub(super) enum Form {
 }
 
 impl Source {
+    fn new(text: String, form: Form) -> Self {
+        let (package_dirs, parts, flags, is_foreign) = Default::default();
+        Self { text, form, package_dirs, parts, flags, is_foreign }
+    }
+
     /// Reads `sol.cpp`, `./sol`, `gen.py 10 {seed}`, `pypy3 sol.py` or `./gen {seed} | sort`.
     pub fn parse(text: &str) -> Result<Self> {
         if Path::new(text).is_file() {
@@ -69,13 +80,72 @@ impl Source {
         } else {
             bail!("`{text}` is not a file, and `{first}` is not a command on PATH");
         };
-        Ok(Self { text: text.to_owned(), form, package_dirs: None })
+        Ok(Self::new(text.to_owned(), form))
     }
 
     /// A source file or an executable, whatever characters its name holds.
     pub fn file(path: &Path) -> Result<Self> {
         let form = Form::file(path, &[])?;
-        Ok(Self { text: path.display().to_string(), form, package_dirs: None })
+        Ok(Self::new(path.display().to_string(), form))
+    }
+
+    /// The one program that the sources or scripts in a package's folder make, if it has any.
+    pub(crate) fn folder(folder: &Path) -> Result<Option<Self>> {
+        let files = parts::files_of(folder, true);
+        let Some(path) = parts::main_of(folder, &files) else { return Ok(None) };
+        let form = Form::File { language: Language::of(&path)?, path, args: Vec::new() };
+        let parts = Parts { folder: Some((folder.to_owned(), files)), grader: Vec::new() };
+        Ok(Some(Self { parts, ..Self::new(folder.display().to_string(), form) }))
+    }
+
+    /// The same solution, built together with the files of a grader.
+    pub(crate) fn with_grader(mut self, files: &[PathBuf]) -> Self {
+        self.parts.grader = files.iter().filter(|it| it.is_file()).cloned().collect();
+        self
+    }
+
+    /// The same folder, started from the file or class of this name if it has one.
+    pub(crate) fn with_entry_point(mut self, name: &str) -> Self {
+        let class = name.rsplit('.').next().unwrap_or(name);
+        let is_it = |file: &&Path| file.ends_with(name) || parts::stem(file) == class;
+        if let (Some(entry), Form::File { path, .. }) =
+            (self.parts.files().find(is_it), &mut self.form)
+        {
+            *path = entry.to_owned();
+        }
+        self
+    }
+
+    /// The same program, built as the C++ of this year, such as 17, if it is in C++.
+    pub(crate) fn with_standard(mut self, year: u32) -> Self {
+        // Compilers keep the name that a standard had as a draft, and older ones know no other.
+        let name = match year {
+            20 => "2a".to_owned(),
+            21..90 => "2b".to_owned(),
+            _ => format!("{year:02}"),
+        };
+        self.flags
+            .extend((self.language_key() == Some("cpp")).then(|| format!("-std=gnu++{name}")));
+        self
+    }
+
+    /// The same script, run as the language with this key if that is installed.
+    pub(crate) fn preferring(mut self, key: &str) -> Self {
+        let preferred = Language::named(key).filter(|it| it.tool().is_ok());
+        if let (Form::File { language, .. }, Some(_)) = (&mut self.form, preferred) {
+            *language = preferred;
+        }
+        self
+    }
+
+    /// Marks it as one of many people's submissions.
+    pub(crate) fn foreign(self) -> Self {
+        Self { is_foreign: true, ..self }
+    }
+
+    /// The heading in `languages.toml` that its ending belongs to.
+    pub(crate) fn language_key(&self) -> Option<&'static str> {
+        Some(&Language::by_ending(self.path()?)?.key)
     }
 
     /// Marks it as a package's, known there as `name`. Whoever builds it then gets the sandbox
@@ -112,9 +182,9 @@ impl Source {
         }
     }
 
-    /// Its own file, and those among its arguments, such as an interpreter's script.
+    /// Its own files, and those among its arguments, such as an interpreter's script.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.path().into_iter().chain(named_files(self.args()))
+        self.path().into_iter().chain(named_files(self.args())).chain(self.parts.files())
     }
 
     /// The name of its language, if that is one whose compiler takes flags.

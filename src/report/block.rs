@@ -109,12 +109,14 @@ impl fmt::Display for Block {
     }
 }
 
-/// The sentence that recommends a checker.
+/// The sentence that names a checker which would accept the output. Outputs that differ only in
+/// their order are more often wrong than right, as when a ranking is sorted by the wrong key.
 pub fn checker_hint(checker: Builtin) -> String {
-    format!(
-        "The outputs differ only in {}. If that is allowed, use --checker {checker}",
-        checker.overlooks()
-    )
+    let advice = match checker {
+        Builtin::Unordered => "That may be the bug. Only if the statement allows any order,",
+        _ => "If that is allowed,",
+    };
+    format!("The outputs differ only in {}. {advice} use --checker {checker}", checker.overlooks())
 }
 
 /// The likely cause of a wrong answer that is no output at all.

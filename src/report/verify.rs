@@ -12,6 +12,19 @@ use crate::suite::{Checked, Survivor, Timing, Verification};
 const KILLERS_SHOWN: usize = 6;
 
 pub fn text(name: &str, found: &Verification) -> String {
+    let outcome = paint(if found.faults() == 0 { GOOD } else { BAD }, outcome(found));
+    findings(found) + &format!("{} {outcome}: {}\n", escape(name), extent(found))
+}
+
+/// The report after Ctrl-C, when there were to be so many `solutions`.
+pub(crate) fn unfinished(name: &str, found: &Verification, solutions: usize) -> String {
+    let (faults, done) = (count(found.faults() as u64, "fault"), found.solutions.len());
+    let all = count(solutions as u64, "solution");
+    findings(found)
+        + &format!("Interrupted. {} has {faults} so far, after {done} of {all}\n", escape(name))
+}
+
+fn findings(found: &Verification) -> String {
     let mut lines: Vec<_> = found.solutions.iter().flat_map(solution).collect();
     lines.extend((!lines.is_empty()).then(String::new));
     lines.extend(found.timing.as_ref().map(timing));
@@ -23,9 +36,7 @@ pub fn text(name: &str, found: &Verification) -> String {
     for (style, label, list) in lists {
         lines.extend(list.iter().map(|it| format!("{} {}", paint(style, label), escape_lines(it))));
     }
-    let outcome = paint(if found.faults() == 0 { GOOD } else { BAD }, outcome(found));
-    lines.push(format!("{} {outcome}: {}\n", escape(name), extent(found)));
-    lines.join("\n")
+    lines.into_iter().map(|line| line + "\n").collect()
 }
 
 /// What follows the problem's name.

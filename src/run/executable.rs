@@ -18,6 +18,10 @@ pub struct Executable {
     pub(super) allowance: RuntimeOverhead,
     pub(super) sandbox: Option<Arc<Sandbox>>,
     pub(super) fills_memory: bool,
+    /// A folder whose entries it finds in its scratch folder.
+    pub(super) home: Option<PathBuf>,
+    /// Whether its scratch folder keeps what the last run left.
+    pub(super) keeps_files: bool,
 }
 
 /// How to start a program so that it waits for orders, as `warm.rs` describes.
@@ -42,7 +46,7 @@ pub enum Kind {
 }
 
 impl Executable {
-    const SEED: &str = "{seed}";
+    pub(crate) const SEED: &str = "{seed}";
     /// More than `stub/fill.c` touches.
     const FILLED_MIB: u64 = 6;
 
@@ -56,11 +60,18 @@ impl Executable {
             allowance: RuntimeOverhead::default(),
             sandbox: None,
             fills_memory: false,
+            home: None,
+            keeps_files: false,
         }
     }
 
     pub fn with_allowance(self, allowance: RuntimeOverhead) -> Self {
         Self { allowance, ..self }
+    }
+
+    /// Lets it open the files in `folder` by their names.
+    pub(crate) fn beside(self, folder: &Path) -> Self {
+        Self { home: Some(folder.to_owned()), ..self }
     }
 
     /// Allows warm starts.

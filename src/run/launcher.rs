@@ -53,7 +53,7 @@ impl Launcher {
         [stdin, stdout]: [BorrowedFd; 2],
         streams: &Streams,
     ) -> Result<(Exit, Watched)> {
-        self.prepare_scratch(request)?;
+        self.prepare_scratch(executable, request)?;
         let launch = Launch {
             // A backstop for when nobody is watching: refute is suspended, or has no /proc.
             cpu_seconds: Some(request.limits.cpu.as_secs().saturating_add(2)),
@@ -79,8 +79,8 @@ impl Launcher {
     }
 
     /// Clears away what an earlier run left, and lays out the files of the next.
-    pub fn prepare_scratch(&self, request: &Request) -> Result<()> {
-        let reset = self.scratch.reset();
+    pub fn prepare_scratch(&self, executable: &Executable, request: &Request) -> Result<()> {
+        let reset = if executable.keeps_files { Ok(()) } else { self.scratch.reset() };
         reset.context("cannot fill a scratch folder; set TMPDIR to another folder")?;
         let prepared = request.files.prepare(self.scratch.path(), request.input);
         prepared.context("cannot put the program's files in its scratch folder; check TMPDIR")

@@ -1,14 +1,14 @@
 //! Runs one program again and again, and says how each run ended.
 
 use std::fs::File;
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Read};
 
 use anyhow::{Context, Result};
 
 use super::fault::{self, Ended};
 use super::starter::{Pipes, Starter};
 use super::streams::Streams;
-use super::{End, Executable, Outcome, Request, Start, ceilings};
+use super::{End, Executable, Outcome, Request, Start, ceilings, files};
 
 /// Runs one program for one thread. It starts nothing until its first run, and leaves nothing
 /// behind when dropped.
@@ -25,6 +25,11 @@ impl Runner {
     /// Whether runs start warm. This turns false if the program proves unfit for that.
     pub fn is_warm(&self) -> bool {
         self.starter.is_warm()
+    }
+
+    /// Says whether the next runs find the files that the last one left.
+    pub(crate) fn keep_files(&mut self, keeps: bool) {
+        self.starter.executable.keeps_files = keeps;
     }
 
     /// Runs the program once. An error is a failure of refute or the machine, never the program's.
@@ -80,6 +85,21 @@ impl Runner {
     /// The standard output of the last run.
     pub fn stdout(&mut self) -> io::Result<Vec<u8>> {
         self.last_run()?.read_stdout()
+    }
+
+    /// What the last run made: its standard output, or if that is empty, the only file that it wrote.
+    pub(crate) fn product(&mut self) -> io::Result<Vec<u8>> {
+        let mut made = self.stdout()?;
+        let Some(launcher) = self.starter.last_launcher().filter(|_| made.is_empty()) else {
+            return Ok(made);
+        };
+        let entries = launcher.scratch().read_dir()?.flatten();
+        if let [file] =
+            &mut Vec::from_iter(entries.filter_map(|it| files::open_left(&it.path())))[..]
+        {
+            file.read_to_end(&mut made)?;
+        }
+        Ok(made)
     }
 
     /// The standard output of the last run, without a copy of all of it.

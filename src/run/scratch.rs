@@ -30,9 +30,8 @@ impl Scratch {
     pub fn new(executable: &Executable) -> io::Result<Self> {
         let folder = TempDir::with_prefix("refute-run-")?;
         let mut links = HashMap::new();
-        if executable.kind == Kind::Command
-            && let Ok(entries) = env::current_dir().and_then(fs::read_dir)
-        {
+        let current = env::current_dir().ok().filter(|_| executable.kind == Kind::Command);
+        if let Some(Ok(entries)) = executable.home.clone().or(current).map(fs::read_dir) {
             let shown = entries.flatten().filter(|entry| !is_stream_file(entry, executable));
             links.extend(shown.map(|entry| (entry.file_name(), entry.path())));
         }

@@ -154,7 +154,7 @@ impl Parked {
                 streams.advance(stdin)?;
             } else {
                 streams.reset(stdin)?;
-                self.launcher.prepare_scratch(request)?;
+                self.launcher.prepare_scratch(executable, request)?;
             }
             let started = Instant::now();
             self.orders.write_all(&order)?;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Variant;
 use crate::judge::Evidence;
 use crate::problem::Verdict;
 use crate::run::End;
@@ -18,6 +19,8 @@ pub struct Failure {
     pub tries: u32,
     pub margin: Margin,
     pub solution_time: Duration,
+    /// How the solution has to be run for it to show.
+    pub(crate) variant: Variant,
     pub(crate) reference_time: Duration,
     /// Whether a reference answered the input. If not, the evidence holds no answer.
     pub(crate) is_answered: bool,

@@ -11,7 +11,7 @@ use refute_generators::{Learned, Spec, infer};
 use super::{Event, GeneratorProgram, StressTest};
 use crate::cancel::Cancel;
 use crate::problem::SpecFile;
-use crate::{files, parallel};
+use crate::{parallel, text};
 
 /// How many of a generator's inputs are wanted.
 const WANTED: usize = 300;
@@ -57,7 +57,7 @@ impl<'a> Format<'a> {
         let mut bytes = 0;
         for path in paths {
             if bytes < HUGE {
-                let sample = files::without_bom(&files::read(path)?).to_vec();
+                let sample = text::read_test(path)?;
                 bytes += sample.len();
                 self.examples.extend((sample != own).then_some(sample));
             }

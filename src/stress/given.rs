@@ -3,18 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::candidate::{Candidate, read};
 use super::minimise::{Goal, look_for_smaller};
 use super::{
-    Confirming, Executor, Failure, Finding, Findings, Format, Found, Observation, Origin,
-    SearchPlan, StressTest, Tally, Trial, TrialLimits,
+    Failure, Finding, Findings, Format, Found, Observation, Origin, SearchPlan, StressTest, Tally,
+    TrialLimits,
 };
-use crate::files;
-use crate::judge::ReferenceFailure;
+use crate::judge::{ReferenceFailure, SILENT_REFERENCE};
 use crate::problem::Verdict;
-use crate::run::Start;
+use crate::text;
 
 /// A reference that needs longer than this for the whole input is given small ones first.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -48,7 +47,7 @@ impl StressTest<'_> {
     ) -> Result<Findings> {
         let started = Instant::now();
         let invalid = |reason| InvalidInput { path: path.to_owned(), reason };
-        let input = self.tidy(&files::read(path)?).map_err(invalid)?;
+        let input = self.tidy(text::read_test(path)?).map_err(invalid)?;
         if self.spec.is_none() && input.text().trim_ascii().is_empty() {
             bail!(invalid("it is empty".into()));
         }
@@ -56,10 +55,9 @@ impl StressTest<'_> {
         format.add_samples(samples, input.text())?;
 
         let limits = TrialLimits { patience: Some(PATIENCE), ..self.full_limits() };
-        let trial = Trial { input: input.text(), start: Start::Cold, limits };
         // A slow failure is confirmed once it is small.
         let is_quick = |failure: &Failure| failure.cost() < PATIENCE;
-        let seen = Confirming::new(self, &is_quick).execute(trial, self.cancel)?;
+        let seen = self.examine_stored(input.text(), limits, &is_quick)?;
         if let Finding::Invalid(reason) = seen.finding {
             bail!(invalid(reason));
         }
@@ -91,7 +89,14 @@ impl Given<'_> {
             }
             (Finding::Failed(failure), _) => Ok(Some(self.whole(failure))),
             (_, Some(Err(why))) => self.failure_without_answer(&why, cost),
-            (Finding::Passed, _) => Ok(None),
+            (Finding::Passed, answer) => {
+                let is_silent = matches!(answer, Some(Ok(it)) if it.trim_ascii().is_empty());
+                ensure!(
+                    !(is_silent && self.test.programs.grading.kind.is_batch()),
+                    SILENT_REFERENCE
+                );
+                Ok(None)
+            }
             _ => bail!("interrupted"),
         }
     }

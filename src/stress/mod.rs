@@ -30,6 +30,7 @@ use refute_generators::Input;
 
 #[allow(deprecated)]
 pub use crate::compat::{Inputs, Rig, Stress, sample};
+pub(crate) use executor::Variant;
 use executor::{Confirming, Executor, Finding, Observation, Processes, Trial, TrialLimits};
 pub use failure::{Failure, Margin};
 use format::Format;
@@ -45,7 +46,7 @@ pub use search::Budget;
 pub(crate) use strategy::GeneratorProgram;
 
 use crate::cancel::Cancel;
-use crate::judge::{Programs, ReferenceFailure, Role};
+use crate::judge::{JuryFault, Programs, ReferenceFailure, Role};
 use crate::problem::SpecFile;
 use crate::program::Program;
 use crate::run::Start;
@@ -89,12 +90,14 @@ impl StressTest<'_> {
         TrialLimits {
             solution: self.programs.limits(Role::Solution),
             patience: Some(Duration::MAX),
+            variant: Variant::Ordinary,
         }
     }
 
     /// The full limits for inputs that should fail as `failure` did: with an answer or without.
     fn limits_like(&self, failure: &Failure) -> TrialLimits {
-        TrialLimits { patience: failure.answer().map(|_| Duration::MAX), ..self.full_limits() }
+        let patience = failure.answer().map(|_| Duration::MAX);
+        TrialLimits { patience, variant: failure.variant, ..self.full_limits() }
     }
 
     /// How long a search waits for a helper on an input of any size, before it calls that a hang.
@@ -108,12 +111,33 @@ impl StressTest<'_> {
         Confirming::new(self, &|_| true).execute(trial, self.cancel)
     }
 
+    /// The same for a stored input, whose failure may need any variant of the solution.
+    fn examine_stored(
+        &self,
+        input: &[u8],
+        limits: TrialLimits,
+        is_worth_confirming: &(dyn Fn(&Failure) -> bool + Sync),
+    ) -> Result<Observation> {
+        let mut executor = Confirming::new(self, is_worth_confirming);
+        let mut attempt = |variant| {
+            let limits = TrialLimits { variant, ..limits };
+            executor.execute(Trial { input, start: Start::Cold, limits }, self.cancel)
+        };
+        let seen = attempt(Variant::Ordinary)?;
+        let has_passed =
+            matches!(seen.finding, Finding::Passed) && seen.reference_failure().is_none();
+        if has_passed && self.solution.executable.can_fill_memory() {
+            return attempt(Variant::Filled);
+        }
+        Ok(seen)
+    }
+
     /// Whether the checker takes `other` for as good as `answer`. An interactor's results may differ.
     fn answers_agree(&self, input: &[u8], answer: &[u8], other: &[u8]) -> Result<bool> {
         let grading = &self.programs.grading;
         Ok(answer == other
-            || grading.interactor.is_some()
-            || grading.checker.handle(Start::Cold).check(input, answer, other)?.is_accepted)
+            || !grading.kind.is_batch()
+            || grading.handle(Start::Cold).checker.check(input, answer, other)?.is_accepted)
     }
 
     fn trusts_warm_starts(&self) -> bool {
@@ -149,6 +173,17 @@ impl StressTest<'_> {
         let kept = self.kept(self.saved.save(input, None));
         let kept = kept.map(|path| format!("\nThe input is in {}", path.display()));
         anyhow!("{}{}", self.blame_reference(failure), kept.unwrap_or_default())
+    }
+
+    /// Adds the input to an error of the checker's or the interactor's, and keeps it.
+    fn with_faulty_input(&self, error: anyhow::Error, input: &[u8]) -> anyhow::Error {
+        if !error.is::<JuryFault>() || self.cancel.is_set() {
+            return error;
+        }
+        let start = String::from_utf8_lossy(&input[..input.len().min(200)]);
+        let kept = self.kept(self.saved.save(input, None));
+        let kept = kept.map(|path| format!(" is in {}, and", path.display())).unwrap_or_default();
+        anyhow!("{error:#}\nThe input{kept} starts with:\n{}", start.trim_end())
     }
 
     fn blame_reference(&self, failure: &ReferenceFailure) -> String {

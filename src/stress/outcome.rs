@@ -54,6 +54,8 @@ pub(crate) struct Notes {
     /// Why it is unknown whether the user's whole input has the counterexample's fault.
     pub whole_timed_out: bool,
     pub whole_is_unanswered: bool,
+    /// What makes the generator print the input that was minimised.
+    pub generator_command: Option<String>,
 }
 
 /// How far a search got.

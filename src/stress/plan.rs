@@ -10,7 +10,7 @@ use super::{
     Budget, Confirming, Failure, Finding, Findings, Format, Found, GeneratorProgram, Origin,
     StressTest, Tally,
 };
-use crate::judge::Role;
+use crate::judge::{Role, SILENT_REFERENCE};
 use crate::problem::SpecFile;
 use crate::program::Program;
 use crate::run::Start;
@@ -55,7 +55,7 @@ impl StressTest<'_> {
         if is_whole && let (found @ Some(_), tally) = self.try_saved(true)? {
             return self.conclude(found, tally, &format);
         }
-        let Searched { stop, reserve, mut tally, covered, first_waste } =
+        let Searched { stop, reserve, mut tally, covered, first_waste, is_reference_silent } =
             self.search_new(plan, budget);
         let find = match stop {
             Some(Stop::Failed(find)) => Some(find),
@@ -69,9 +69,14 @@ impl StressTest<'_> {
             format.add_generated(find.candidate.text(), find.number);
             let shape = find.candidate.shape().map(String::from);
             let input = find.candidate.input().cloned();
-            Found { input, ..Found::new(Origin::Search(find.number, shape), find.failure) }
+            let mut found = Found::new(Origin::Search(find.number, shape), find.failure);
+            found.notes.generator_command =
+                format.generator.as_ref().map(|it| it.command(find.number));
+            Found { input, ..found }
         });
         if found.is_none() {
+            let is_compared = self.programs.grading.kind.is_batch() && !self.cancel.is_set();
+            ensure!(!(is_reference_silent && is_compared), SILENT_REFERENCE);
             self.doubt_coverage(plan, &tally, budget, first_waste)?;
             tally.peaks = self.programs.reference.is_none().then(|| covered.peaks.clone());
         }

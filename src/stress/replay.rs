@@ -8,7 +8,7 @@ use refute_generators::Strictness;
 
 use super::candidate::Candidate;
 use super::{Failure, Finding, Findings, Format, Found, Origin, StressTest, Tally, TrialLimits};
-use crate::files;
+use crate::text;
 
 impl StressTest<'_> {
     /// Tries only the saved inputs.
@@ -30,14 +30,14 @@ impl StressTest<'_> {
         let (started, mut tally) = (Instant::now(), Tally::default());
         for path in self.saved.inputs()? {
             let skip = |reason: &str| self.warn(format!("skipped {}: {reason}", path.display()));
-            let Ok(input) = self.tidy(&files::read(&path)?).inspect_err(|why| skip(why)) else {
+            let Ok(input) = self.tidy(text::read_test(&path)?).inspect_err(|why| skip(why)) else {
                 continue;
             };
             // An input that was saved without an answer is one that the reference could not finish.
             let is_heavy = !path.with_extension("ans").exists();
             let patience = Some(self.long_patience() / if is_heavy { 10 } else { 1 });
-            let seen =
-                self.examine(input.text(), TrialLimits { patience, ..self.full_limits() })?;
+            let limits = TrialLimits { patience, ..self.full_limits() };
+            let seen = self.examine_stored(input.text(), limits, &|_| true)?;
             if let Some(why) = seen.reference_failure()
                 && !(is_heavy && input.is_too_large(why))
             {
@@ -73,17 +73,17 @@ impl StressTest<'_> {
     /// Whether the answer saved beside `path` disagrees with the reference's present one.
     fn is_stale(&self, path: &Path, failure: &Failure) -> bool {
         let Some(answer) = failure.answer() else { return false };
-        files::read(&path.with_extension("ans")).is_ok_and(|saved| {
+        text::read_test(&path.with_extension("ans")).is_ok_and(|saved| {
             !self.answers_agree(&failure.evidence.input, answer, &saved).unwrap_or(false)
         })
     }
 
     /// A file's text as the programs should get it, or how it is invalid.
-    pub(super) fn tidy(&self, text: &[u8]) -> Result<Candidate, String> {
+    pub(super) fn tidy(&self, text: Vec<u8>) -> Result<Candidate, String> {
         let Some(file) = self.spec else {
-            return Ok(Candidate::raw(files::without_bom(text).to_vec()));
+            return Ok(Candidate::raw(text));
         };
-        match file.spec.read(text, Strictness::Lenient) {
+        match file.spec.read(&text, Strictness::Lenient) {
             Ok((input, _)) => Ok(Candidate::typed(input)),
             Err(error) => {
                 let how = if file.is_narrowed { ", as narrowed by --with," } else { "" };

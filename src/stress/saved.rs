@@ -14,37 +14,55 @@ use crate::program::Source;
 
 const WITHIN_SEEN: &str = "seen.in";
 
+/// Names the folder of the solution whose failures these are. Many solutions are called `main`.
+const OWNER: &str = ".solution";
+
 /// A folder that need not exist yet. Nothing in it is ever replaced or removed.
-pub struct Saved(PathBuf);
+pub struct Saved {
+    folder: PathBuf,
+    /// What the file [`OWNER`] holds, unless the user chose the folder.
+    owner: Option<String>,
+    /// A folder from before there were owners, whose failures may be this solution's.
+    ownerless: Option<PathBuf>,
+}
 
 impl Saved {
     /// Holds a folder for each solution, unless another place is given.
     pub const ROOT: &str = ".refute";
 
-    /// The folder `out`, or else the usual one for this solution.
+    /// The folder `out`, or else the usual one for this solution: `main` for `ann/main.py`, but
+    /// `main-2` if `bob/main.py` came first.
     pub fn new(out: Option<&Path>, solution: &Source) -> Self {
-        Self(out.map_or_else(|| Path::new(Self::ROOT).join(solution.stem()), Path::to_owned))
+        if let Some(out) = out {
+            return Self { folder: out.to_owned(), owner: None, ownerless: None };
+        }
+        let real = |path: &Path| path.canonicalize().unwrap_or_default();
+        let home = real(&solution.files().next().unwrap_or("x".as_ref()).with_file_name("."));
+        let owner = home.strip_prefix(real(".".as_ref())).unwrap_or(&home).display().to_string();
+        let (usual, mut ownerless) = (Path::new(Self::ROOT).join(solution.stem()), None);
+        let others =
+            (2..).map(|number| usual.with_file_name(format!("{}-{number}", solution.stem())));
+        let is_ours = |folder: &PathBuf| match fs::read_to_string(folder.join(OWNER)) {
+            Ok(found) => found == owner,
+            Err(_) if owner.is_empty() || !folder.exists() => true,
+            Err(_) => {
+                ownerless.get_or_insert(folder.clone());
+                false
+            }
+        };
+        let folder =
+            [usual.clone()].into_iter().chain(others).find(is_ours).expect("numbers never end");
+        Self { folder, owner: Some(owner), ownerless }
     }
 
     pub fn folder(&self) -> &Path {
-        &self.0
+        &self.folder
     }
 
     /// The saved inputs, newest first.
     pub(super) fn inputs(&self) -> Result<Vec<PathBuf>> {
-        let entries = match fs::read_dir(&self.0) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries.with_context(|| format!("cannot read {}", self.0.display()))?,
-        };
-        let numbered = entries.flatten().map(|entry| entry.path()).filter_map(|path| {
-            let (number, ending) = path.file_name()?.to_str()?.split_once('.')?;
-            let (number, is_smallest) = (number.parse::<u64>().ok()?, ending == "in");
-            let is_input = is_smallest || ending.ends_with(WITHIN_SEEN);
-            (is_input && path.is_file()).then_some(((number, is_smallest), path))
-        });
-        let mut inputs: Vec<_> = numbered.collect();
-        inputs.sort();
-        Ok(inputs.into_iter().rev().map(|(_, path)| path).collect())
+        let folders = [&self.folder].into_iter().chain(&self.ownerless);
+        Ok(folders.map(|folder| inputs_in(folder)).collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// Saves an input, and its answer if it has one, unless they are there already.
@@ -54,10 +72,13 @@ impl Saved {
                 return Ok(path);
             }
         }
+        if let Some(owner) = self.owner.as_ref().filter(|_| !self.folder.exists()) {
+            write_unless_taken(&self.folder.join(OWNER), owner.as_bytes())?;
+        }
         let mut number = 0;
         loop {
             number += 1;
-            let path = self.0.join(format!("{number}.in"));
+            let path = self.folder.join(format!("{number}.in"));
             // A stray answer would seem to belong to the new input.
             let is_taken = ["in", "ans", "out"].iter().any(|end| path.with_extension(end).exists());
             if !is_taken && write_unless_taken(&path, input)? && put_answer(&path, answer)? {
@@ -80,6 +101,22 @@ impl Saved {
     ) -> Result<PathBuf> {
         save_beside(path, WITHIN_SEEN, input, answer)
     }
+}
+
+fn inputs_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = match fs::read_dir(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries.with_context(|| format!("cannot read {}", folder.display()))?,
+    };
+    let numbered = entries.flatten().map(|entry| entry.path()).filter_map(|path| {
+        let (number, ending) = path.file_name()?.to_str()?.split_once('.')?;
+        let (number, is_smallest) = (number.parse::<u64>().ok()?, ending == "in");
+        let is_input = is_smallest || ending.ends_with(WITHIN_SEEN);
+        (is_input && path.is_file()).then_some(((number, is_smallest), path))
+    });
+    let mut inputs: Vec<_> = numbered.collect();
+    inputs.sort();
+    Ok(inputs.into_iter().rev().map(|(_, path)| path).collect())
 }
 
 /// Saves to `N.ENDING`, or if that holds something else, to `N.2.ENDING` and so on.
@@ -120,7 +157,8 @@ mod tests {
     #[test]
     fn saving_repeats_nothing_and_replaces_nothing() {
         let folder = tempfile::tempdir().unwrap();
-        let (saved, path) = (Saved(folder.path().into()), |name| folder.path().join(name));
+        let saved = Saved { folder: folder.path().into(), owner: None, ownerless: None };
+        let path = |name| folder.path().join(name);
         fs::write(path("1.in"), "mine").unwrap();
         fs::write(path("2.ans"), "mine").unwrap();
         assert_eq!(saved.save(b"5", None).unwrap(), path("3.in"));

@@ -6,10 +6,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::cache::{Cached, Fresh, Key};
-use super::rules::plain_text;
-use crate::files;
 use crate::judge::{BuiltReference, Checker, CheckerOrInteractor, Programs, Role};
 use crate::run::{Input, Request, Start};
+use crate::text;
 
 /// A brute force that takes longer is taken not to manage the test.
 const BRUTE_TIME: Duration = Duration::from_secs(2);
@@ -25,13 +24,13 @@ impl AnswerMaker {
         let jury = |key: Key, jury: &CheckerOrInteractor| {
             key.value((jury.protocol, &jury.args)).program(Some(&jury.program))
         };
-        let mut key =
-            Key::new().value((&grading.input_file, &grading.output_file, grading.needs_answers()));
+        let kind = grading.kind.with(grading.kind.interactor().map(|it| it.is_checked));
+        let mut key = Key::new().value((kind, grading.convention));
         key = match &grading.checker {
             Checker::Builtin(builtin) => key.value(builtin),
             Checker::Program(checker) => jury(key, checker)?,
         };
-        key = grading.interactor.iter().try_fold(key, |key, it| jury(key, &it.jury))?;
+        key = grading.kind.interactor().iter().try_fold(key, |key, it| jury(key, &it.jury))?;
         for solver in [reference, brute] {
             key = match solver {
                 Some(BuiltReference::Program(program)) => key.program(Some(program))?,
@@ -44,13 +43,19 @@ impl AnswerMaker {
 
     /// The answer to `input`, which is the `given` one if there is one. It is doubtful if the brute
     /// force did not manage the test.
-    pub fn make(&self, input: &[u8], given: Option<&Path>) -> Result<Cached> {
-        let given = given.map(files::read).transpose()?.map(|text| plain_text(&text));
+    pub fn make(&self, test: &str, input: &[u8], given: Option<&Path>) -> Result<Cached> {
+        let given = given.map(text::read_test).transpose()?;
         let key = self.key.clone().bytes(input).value(given.as_deref().map(blake3::hash));
-        key.fetch("test.ans", || self.solve(input, given))
+        let args = self.programs.grading.args_by_test.get(test);
+        key.value(args).fetch("test.ans", || self.solve(input, given, args))
     }
 
-    fn solve(&self, input: &[u8], given: Option<Vec<u8>>) -> Result<Fresh> {
+    fn solve(
+        &self,
+        input: &[u8],
+        given: Option<Vec<u8>>,
+        args: Option<&Vec<String>>,
+    ) -> Result<Fresh> {
         let is_needed = self.programs.grading.needs_answers();
         let Some(reference) = self.programs.reference.as_ref().filter(|_| is_needed) else {
             let text = given.or((!is_needed).then(Vec::new));
@@ -58,6 +63,7 @@ impl AnswerMaker {
             return Ok(Fresh { text, is_doubtful: false });
         };
         let mut grading = self.programs.grading.handle(Start::Cold);
+        grading.use_args(args)?;
         let limits = self.programs.limits(Role::Reference);
         let mut solve = |solver: &BuiltReference, limits| {
             grading

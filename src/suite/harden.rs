@@ -10,7 +10,7 @@ use super::SuiteBuilder;
 use crate::cache::Area;
 use crate::cancel::Cancel;
 use crate::files;
-use crate::judge::{Grading, GradingPlan, Judge, Programs, Sources};
+use crate::judge::{Grading, Judge, Sources};
 use crate::problem::{Test, Verdict};
 use crate::program::Source;
 use crate::run;
@@ -32,7 +32,8 @@ pub struct Survivor {
 
 impl SuiteBuilder<'_> {
     /// Searches for up to `time` for each survivor. Load the problem again to see the new tests.
-    pub fn harden(&self, grading: Grading, time: Duration) -> Result<Vec<Survivor>> {
+    /// A `grading` takes the place of the problem's.
+    pub fn harden(&self, grading: Option<Grading>, time: Duration) -> Result<Vec<Survivor>> {
         let Self { problem, jobs, .. } = *self;
         let name = &problem.name;
         ensure!(
@@ -43,17 +44,18 @@ impl SuiteBuilder<'_> {
         let spec = problem.load_spec()?.with_context(|| lacks("spec"))?;
         problem.any_reference().with_context(|| lacks("reference"))?;
         let mut tests = self.tests()?;
-        let sources = Sources { grading: GradingPlan::default(), ..Sources::of(problem) };
-        let programs = Programs { grading, ..sources.build(&[], &self.options, self.on_slow)?.0 };
+        let (mut programs, _) = Sources::of(problem).build(&[], &self.options, self.on_slow)?;
+        programs.grading = grading.unwrap_or(programs.grading);
 
         let scratch = files::temporary_folder("harden")?;
         let wrong =
             problem.solutions.iter().filter(|it| ![Verdict::AC, Verdict::CE].contains(&it.expect));
         let mut survivors = Vec::new();
         for (index, source) in wrong.map(|it| &it.source).enumerate() {
-            let solution = self.program(source)?;
+            let solution = self.program(&problem.graders.attach(source))?;
             let reference = programs.reference.as_ref();
-            let judge = Judge::new(&tests, reference, &programs.grading, problem.limits, jobs)?;
+            let judge =
+                Judge::by(programs.grading.clone(), &tests, reference, problem.limits, jobs)?;
             if judge.judge(Ok(solution.clone()), || ())?.verdict != Some(Verdict::AC) {
                 continue;
             }

@@ -6,11 +6,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::cache::{Cached, Fresh, Key};
 use super::rules::{Rules, Unfit};
-use crate::files;
 use crate::judge::{Programs, Role};
 use crate::problem::{Entry, Inputs, Recipe, load_spec};
 use crate::program::Program;
 use crate::run::{Input, Limits, Request, Runner, Start};
+use crate::text;
 
 pub struct InputMaker<'a> {
     rules: Rules<'a>,
@@ -41,15 +41,15 @@ impl<'a> InputMaker<'a> {
     pub fn make(&self, entry: &Entry) -> Result<Cached> {
         let (narrowing, told) = (self.rules.narrowing(&entry.groups), self.rules.args(&entry.name));
         let fetch = |key: Key, make: &dyn Fn() -> Result<Fresh>| {
-            key.value((&narrowing, told)).fetch("test.in", || {
+            key.value((&narrowing, &told)).fetch("test.in", || {
                 let fresh = make()?;
-                self.rules.check(&fresh.text, &narrowing, told).map(|()| fresh)
+                self.rules.check(&fresh.text, &narrowing, &told).map(|()| fresh)
             })
         };
         let (key, sure) = (self.key.clone(), |text| Fresh { text, is_doubtful: false });
         match self.recipe(entry) {
             Recipe::File(path) => {
-                let text = files::read(&path)?;
+                let text = text::read_test(&path)?;
                 fetch(key.value("file").bytes(&text), &|| Ok(sure(self.rules.tidy(&text))))
             }
             Recipe::Spec { with, seed } => {
@@ -86,7 +86,7 @@ fn generate(generator: &Program, args: &[String], limits: Limits) -> Result<Fres
         })?;
         let (source, said) = (&generator.source, String::from_utf8_lossy(&outcome.stderr));
         ensure!(outcome.end.is_success(), "the generator {source} {}\n{said}", outcome.end);
-        Ok(runner.stdout()?)
+        Ok(runner.product()?)
     };
     let text = run(1)?;
     Ok(Fresh { is_doubtful: run(2)? != text, text })

@@ -6,6 +6,7 @@
 mod answer;
 mod cache;
 mod default_plan;
+mod demands;
 mod harden;
 mod input;
 mod jobs;
@@ -24,7 +25,7 @@ use anyhow::{Context, Result, ensure};
 #[allow(deprecated)]
 pub use crate::compat::Maker;
 use crate::parallel;
-use crate::problem::{Problem, Test};
+use crate::problem::{FullProblem, Test};
 use crate::program::{self, BuildOptions, Program, Source};
 pub use harden::Survivor;
 use jobs::Job;
@@ -33,8 +34,8 @@ pub use set::TestSet;
 use test_builder::TestBuilder;
 pub use verify::{Checked, Timing, Verification, solutions_to_verify};
 
-pub struct SuiteBuilder<'a> {
-    pub problem: &'a Problem,
+pub(crate) struct SuiteBuilder<'a> {
+    pub problem: &'a FullProblem,
     pub options: BuildOptions,
     pub jobs: usize,
     /// Hears of the programs that are slow to build.

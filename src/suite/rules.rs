@@ -1,14 +1,11 @@
 //! What a test's input must obey: the spec, the narrowing of its groups, and the validators.
 
-use std::collections::HashMap;
-
 use anyhow::{Context, Result, bail};
 use refute_generators::{Spec, Strictness};
 
 use super::cache::Key;
-use crate::files;
 use crate::judge::{Role, Validator, Validity};
-use crate::problem::{Group, Problem, SpecFile};
+use crate::problem::{FullProblem, Group, SpecFile};
 use crate::program::Program;
 use crate::run::{Input, Limits, Request, Start};
 
@@ -27,12 +24,12 @@ pub struct Rules<'a> {
     groups: &'a [Group],
     validators: Vec<Program>,
     limits: Limits,
-    args: &'a HashMap<String, Vec<String>>,
+    problem: &'a FullProblem,
 }
 
 impl<'a> Rules<'a> {
     /// Fails if a group's narrowing makes no sense, even if that group has no test yet.
-    pub fn new(problem: &'a Problem, validators: Vec<Program>) -> Result<Self> {
+    pub fn new(problem: &'a FullProblem, validators: Vec<Program>) -> Result<Self> {
         let spec = problem.load_spec()?;
         for Group { name, with, .. } in problem.groups.iter().filter(|it| !it.with.is_empty()) {
             let context = || format!("in the group `{name}`");
@@ -40,13 +37,7 @@ impl<'a> Rules<'a> {
             file.with_context(context)?.spec.narrow(with).with_context(context)?;
         }
         let limits = Role::Validator.limits(problem.limits);
-        Ok(Self {
-            spec,
-            groups: &problem.groups,
-            validators,
-            limits,
-            args: &problem.validator_args,
-        })
+        Ok(Self { spec, groups: &problem.groups, validators, limits, problem })
     }
 
     pub fn key(&self) -> Result<Key> {
@@ -54,9 +45,14 @@ impl<'a> Rules<'a> {
         self.validators.iter().try_fold(key, |key, it| key.program(Some(it)))
     }
 
-    /// What the validators are told about a test.
-    pub fn args(&self, test: &str) -> &[String] {
-        self.args.get(test).map_or(&[], Vec::as_slice)
+    /// What each validator is told about a test.
+    pub fn args(&self, test: &str) -> Vec<Vec<String>> {
+        let FullProblem { own_validator_args: own, .. } = self.problem;
+        let told = |it: &Program| {
+            let own = own.get(&(test.to_owned(), it.source.to_string()));
+            own.or(self.problem.validator_args.get(test)).cloned().unwrap_or_default()
+        };
+        self.validators.iter().map(told).collect()
     }
 
     /// The narrowing of a test in these groups.
@@ -65,16 +61,16 @@ impl<'a> Rules<'a> {
         own.flat_map(|group| group.with.clone()).collect()
     }
 
-    /// A file that a person saved, in the layout of a generated one.
+    /// A test's text, in the layout of a generated one.
     pub fn tidy(&self, text: &[u8]) -> Vec<u8> {
         match self.spec.as_ref().map(|file| file.spec.read(text, Strictness::Lenient)) {
             Some(Ok((input, _))) => input.text().to_vec(),
-            _ => plain_text(text),
+            _ => text.to_vec(),
         }
     }
 
     /// Fails with [`Unfit`] unless `text` is strictly valid, and each validator, given `args`, agrees.
-    pub fn check(&self, text: &[u8], narrowing: &[String], args: &[String]) -> Result<()> {
+    pub fn check(&self, text: &[u8], narrowing: &[String], args: &[Vec<String>]) -> Result<()> {
         if let Some(SpecFile { path, spec, .. }) = &self.spec {
             obeys(spec, text, &path.display().to_string())?;
             if !narrowing.is_empty() {
@@ -82,8 +78,8 @@ impl<'a> Rules<'a> {
                 obeys(&spec.narrow(narrowing)?, text, &name)?;
             }
         }
-        let request = Request { args, ..Request::new(Input::Bytes(text), self.limits) };
-        for program in &self.validators {
+        for (program, args) in self.validators.iter().zip(args) {
+            let request = Request { args, ..Request::new(Input::Bytes(text), self.limits) };
             match Validator::new(program, Start::Cold).check(&request)? {
                 Validity::Valid => {}
                 Validity::Invalid(account) => bail!(Unfit::Invalid(account.trim_end().into())),
@@ -99,10 +95,4 @@ fn obeys(spec: &Spec, text: &[u8], name: &str) -> Result<(), Unfit> {
     // A wrong value matters more than a stray space before it.
     let error = spec.validate(text, Strictness::Lenient).err().unwrap_or(strict);
     Err(Unfit::Invalid(format!("it breaks {name} at {error}")))
-}
-
-/// Drops what an editor adds: a byte order mark, and the CR of each CRLF. Binary data stays.
-pub fn plain_text(text: &[u8]) -> Vec<u8> {
-    let unix = str::from_utf8(files::without_bom(text)).map(|it| it.replace("\r\n", "\n"));
-    unix.map_or_else(|_| text.to_vec(), String::into_bytes)
 }

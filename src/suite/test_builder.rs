@@ -52,7 +52,7 @@ impl<'a> TestBuilder<'a> {
     pub fn make(&self, job: &Job) -> Result<Made> {
         let input = self.inputs.make(&job.entry)?;
         let text = files::read(&input.path)?;
-        let answer = self.answers.make(&text, job.answer.as_deref());
+        let answer = self.answers.make(&job.entry.name, &text, job.answer.as_deref());
         let answer = answer.with_context(|| format!("on the input in {}", input.path.display()))?;
         Ok(Made {
             input,

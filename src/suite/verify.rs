@@ -5,8 +5,9 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::Serialize;
 
+use super::demands::shortfall;
 use crate::judge::{Judge, SolutionResult};
-use crate::problem::{Problem, Solution, Verdict};
+use crate::problem::{Demand, Problem, Rule, Solution, Verdict};
 use crate::program::{BuildError, Program};
 use crate::run;
 
@@ -78,6 +79,17 @@ impl Verification {
             .solutions
             .push_mut(Checked { expect: solution.expect, surprise, result })
             .result)
+    }
+
+    /// Holds the solution that was added last to its `demands`.
+    pub(crate) fn apply(&mut self, demands: &[Demand]) {
+        let Some(Checked { surprise, result, .. }) = self.solutions.last_mut() else { return };
+        let should_fail = demands.iter().any(|it| matches!(it.rule, Rule::CheckerFails));
+        if should_fail && result.verdict.is_none() && result.message.contains("the checker") {
+            *surprise = None;
+        } else if should_fail || surprise.is_none() && result.verdict != Some(Verdict::CE) {
+            *surprise = demands.iter().find_map(|it| shortfall(it, result)).or(surprise.take());
+        }
     }
 
     /// Looks at the solutions together, and compares them with the time limit.

@@ -3,13 +3,10 @@
 use anyhow::{Result, ensure};
 
 use super::Verification;
-use crate::judge::{Grading, JuryFault};
+use crate::judge::{Grading, JUNK, JuryFault};
 use crate::problem::{Problem, Test};
 use crate::run::Start;
-use crate::{files, run};
-
-/// No problem's answer: words, a number too large for any type, and bytes that are not text.
-const JUNK: &[u8] = b"~junk~ -99999999999999999999999999999999999999999 \x01\xff ?!\n";
+use crate::{run, text};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Probe {
@@ -21,21 +18,22 @@ enum Probe {
 
 impl Verification {
     /// Notes the first test on which the checker misjudges each kind of output.
-    pub fn probe_checker(
+    pub(crate) fn try_checker(
         &mut self,
         problem: &Problem,
         tests: &[Test],
         grading: &Grading,
     ) -> Result<()> {
-        // What an interactor accepts is a conversation, which no file stands for.
-        if grading.interactor.is_some() {
+        // A conversation, or a series of passes, is nothing that one file stands for.
+        if !grading.kind.is_batch() {
             return Ok(());
         }
-        let mut checker = grading.checker.handle(Start::Cold);
+        let mut checker = grading.handle(Start::Cold).checker;
         let mut probes = vec![Probe::Answer, Probe::Junk, Probe::Empty, Probe::TrailingJunk];
         for test in tests {
             let Some(answer) = &test.answer else { continue };
-            let (input, answer) = (files::read(&test.input)?, files::read(answer)?);
+            let (input, answer) = (text::read_test(&test.input)?, text::read_test(answer)?);
+            checker.use_args(grading.args_by_test.get(&test.name))?;
             for probe in probes.clone() {
                 let Some(output) = probe.output(&answer) else { continue };
                 let (judged, what) = (checker.check(&input, &output, &answer), probe.name());

@@ -6,7 +6,7 @@ use refute_generators::{Coverage, Spec, Strictness};
 use super::rules::{Rules, Unfit};
 use super::{SuiteBuilder, Verification};
 use crate::problem::{Group, Test};
-use crate::{files, parallel, run};
+use crate::{parallel, run, text};
 
 impl SuiteBuilder<'_> {
     /// Every test, with what is wrong with their inputs.
@@ -14,7 +14,12 @@ impl SuiteBuilder<'_> {
         let problem = self.problem;
         let set = self.set(problem.any_reference().is_some())?;
         let (tests, warnings) = (set.tests, set.warnings);
-        let mut found = Verification { tests: tests.len(), warnings, ..Verification::default() };
+        let mut found = Verification {
+            tests: tests.len(),
+            warnings,
+            errors: problem.faults.clone(),
+            ..Verification::default()
+        };
         let validators = problem.validators().map(|it| self.program(it)).collect::<Result<_>>()?;
         let rules = Rules::new(problem, validators)?;
         // Whatever went through the cache was validated on its way in.
@@ -44,8 +49,8 @@ impl SuiteBuilder<'_> {
 }
 
 fn fault(rules: &Rules, test: &Test) -> Result<Option<String>> {
-    let text = rules.tidy(&files::read(&test.input)?);
-    let checked = rules.check(&text, &rules.narrowing(&test.groups), rules.args(&test.name));
+    let text = rules.tidy(&text::read_test(&test.input)?);
+    let checked = rules.check(&text, &rules.narrowing(&test.groups), &rules.args(&test.name));
     let Err(error) = checked else { return Ok(None) };
     let why = error.downcast::<Unfit>().with_context(|| format!("test {}", test.name))?;
     Ok(Some(format!("test {}: {why}", test.name)))
@@ -59,7 +64,7 @@ fn coverage<'s, 't>(
     for test in tests {
         ensure!(!run::interrupted(), "interrupted");
         // An invalid test is reported already, and reaches nothing.
-        _ = coverage.add(&files::read(&test.input)?, Strictness::Lenient);
+        _ = coverage.add(&text::read_test(&test.input)?, Strictness::Lenient);
     }
     Ok(coverage)
 }

@@ -225,8 +225,12 @@ fn a_failure_that_shows_only_sometimes_is_reported_as_that() {
         let log = folder.path("log");
         let twist = format!(r#"FILE *f = fopen({log:?}, "a"); fputc(1, f); s += ftell(f) % 2;"#);
         folder.write("sol.c", summing(&twist));
-        let run = folder.refute("stress sol.c ref.c --spec in.spec --jobs 1");
-        run.exits(1).prints("It fails only sometimes: in 10 of 20 runs");
+        let search = "stress sol.c ref.c --spec in.spec --jobs 1";
+        folder.refute(search).exits(1).prints("It fails only sometimes: in ");
+        // How many tries there is time for varies, but every second one fails.
+        let found = &folder.refute(&format!("{search} --out new --json")).json()["counterexample"];
+        let [failed, tries] = ["failed", "tries"].map(|key| found[key].as_u64().unwrap());
+        assert!(tries >= 5 && (2 * failed).abs_diff(tries) <= 1, "{failed} of {tries}");
     }
 }
 

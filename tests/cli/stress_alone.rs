@@ -54,15 +54,23 @@ fn a_time_out_that_needs_size_and_shape_is_reduced_only_while_it_is_clear() {
             while (clock() < d * (CLOCKS_PER_SEC / 1000));";
         let folder = sums(twist, "");
         folder.write("in.spec", "n: 1..1000\na[n]: 0..1e6\n");
-        let run = folder.refute(&format!("{SEARCH} --time-limit 0.3 --json")).exits(1);
-        assert_eq!(run.json()["verdict"], "TLE");
-        let input = found(&folder, &run);
-        let a: Vec<u32> = input.split_whitespace().skip(1).map(|it| it.parse().unwrap()).collect();
-        let descents = a.windows(2).filter(|pair| pair[1] < pair[0]).count();
-        assert!(
-            descents >= 440 || run.json()["counterexample"]["borderline"] == true,
-            "{descents}"
-        );
+        let shrink = |length: u32| {
+            let falling = Vec::from_iter((0..length).rev().map(|it| it.to_string())).join(" ");
+            folder.write("big.in", format!("{length}\n{falling}\n"));
+            let run = folder
+                .refute("shrink big.in sol.c --spec in.spec --time-limit 0.3 --time 10 --json");
+            assert_eq!(run.json()["verdict"], "TLE");
+            let input = found(&folder, &run);
+            let a = Vec::from_iter(
+                input.split_whitespace().skip(1).map(|it| it.parse::<u32>().unwrap()),
+            );
+            let descents = a.windows(2).filter(|pair| pair[1] < pair[0]).count();
+            (descents, run.json()["counterexample"]["borderline"] == true)
+        };
+        let (descents, is_borderline) = shrink(1000);
+        assert!((440..999).contains(&descents) && !is_borderline, "{descents}");
+        let (descents, is_borderline) = shrink(340);
+        assert!(descents >= 290 && is_borderline, "{descents}");
     }
 }
 

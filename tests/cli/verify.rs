@@ -1,6 +1,10 @@
 //! `refute verify` and `refute build --harden`, on a problem that asks to double a number.
 
-use crate::common::{Folder, has};
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use crate::common::{Folder, Run, has};
 
 const MANIFEST: &str = r#"version = 1
 spec = "input.spec"
@@ -136,4 +140,25 @@ fn a_partially_accepted_solution_may_not_get_every_point() {
     verify("print(1)").exits(0);
     verify("print(7)").exits(0).prints("should score some points, but gets 0");
     verify("print(max(1, int(input())))").exits(1).prints("it scores all 100 points");
+}
+
+#[test]
+fn ctrl_c_shows_what_was_found_so_far_and_verifies_nothing() {
+    if !has("python3") {
+        return;
+    }
+    let manifest = "version = 1\ntime_limit = 60\n[[solutions]]\npath = 'wrong.py'\nexpect = 'AC'\n\
+                    [[solutions]]\npath = 'slow.py'\nexpect = 'AC'";
+    let files =
+        [("problem.toml", manifest), ("wrong.py", ""), ("tests/1.in", "1"), ("tests/1.ans", "1")];
+    let folder = Folder::with(&files);
+    let started = folder.path("started");
+    folder.write("slow.py", format!("import time\nopen({started:?}, 'w')\ntime.sleep(60)"));
+    let mut refute = folder.command("verify --no-sandbox").stdout(Stdio::piped()).spawn().unwrap();
+    while !started.exists() && refute.try_wait().unwrap().is_none() {
+        thread::sleep(Duration::from_millis(5));
+    }
+    Command::new("kill").args(["-INT", &refute.id().to_string()]).status().unwrap();
+    let run = Run::from(refute.wait_with_output().unwrap()).exits(2);
+    run.prints("FAIL wrong.py").prints("1 fault so far, after 1 of 2 solutions");
 }

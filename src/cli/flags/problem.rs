@@ -6,21 +6,23 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::building::warn_of_sandbox_gaps;
-use crate::problem::{self, Problem, SpecFile};
+use crate::problem::{self, FullProblem, SpecFile};
 use crate::report;
 
 #[derive(Args)]
 pub struct ProblemFlag {
-    /// A bundled problem's name, a problem's folder, or a Kattis or Polygon package [default: this folder, if it has a problem.toml]
+    /// A bundled problem's name, a problem's folder, or a Kattis, Polygon or Library Checker package [default: this folder, if it has a problem.toml]
     #[arg(long, short, value_name = "P")]
     pub problem: Option<String>,
 }
 
 impl ProblemFlag {
     /// The problem that was named, or else the one in the current folder, if any.
-    pub fn load(&self) -> Result<Option<Problem>> {
-        let named = self.problem.as_deref().map(|name| Problem::load(name).map(Some));
-        let Some(problem) = named.unwrap_or_else(Problem::load_current)? else { return Ok(None) };
+    pub fn load(&self) -> Result<Option<FullProblem>> {
+        let named = self.problem.as_deref().map(|name| FullProblem::load(name).map(Some));
+        let Some(problem) = named.unwrap_or_else(FullProblem::load_current)? else {
+            return Ok(None);
+        };
         problem.warnings.iter().for_each(report::warn);
         if problem.imported {
             warn_of_sandbox_gaps();
@@ -33,7 +35,7 @@ impl ProblemFlag {
         self.problem.is_some() || Path::new(problem::MANIFEST).exists()
     }
 
-    pub fn require(&self) -> Result<Problem> {
+    pub fn require(&self) -> Result<FullProblem> {
         self.load()?.with_context(|| {
             let names = problem::bundled_names().join(", ");
             format!("which problem? Give --problem with a problem's folder, or one of: {names}")
@@ -54,7 +56,7 @@ pub struct SpecFlags {
 
 impl SpecFlags {
     /// The spec that was named, or else the problem's, if any; narrowed.
-    pub fn load(&self, problem: Option<&Problem>) -> Result<Option<SpecFile>> {
+    pub fn load(&self, problem: Option<&FullProblem>) -> Result<Option<SpecFile>> {
         let path = self.spec.as_ref().or(problem.and_then(|problem| problem.spec.as_ref()));
         ensure!(
             path.is_some() || self.with.is_empty(),
@@ -67,12 +69,15 @@ impl SpecFlags {
     pub fn load_alone(&self, problem: &ProblemFlag) -> Result<SpecFile> {
         let problem = problem.load()?;
         let file = self.load(problem.as_ref())?.with_context(|| match &problem {
-            Some(Problem { name, .. }) => {
-                format!("{name} has no spec: set `spec` in its problem.toml, or give --spec FILE")
+            Some(problem) => {
+                format!(
+                    "{} has no spec: set `spec` in its problem.toml, or give --spec FILE",
+                    problem.name
+                )
             }
             None => "which spec? Give --spec FILE or --problem P".to_owned(),
         })?;
-        if let Some(validator) = problem.and_then(|problem| problem.validator) {
+        if let Some(validator) = problem.and_then(|problem| problem.validator.clone()) {
             report::warn(format_args!("only the spec is applied, not the validator {validator}"));
         }
         Ok(file)

@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::{RUNNING, positive};
 use crate::parallel;
-use crate::problem::{self, Problem};
+use crate::problem::{self, FullProblem};
 use crate::run::{Limits, Start};
 
 #[derive(Args)]
@@ -36,7 +36,7 @@ pub struct LimitFlags {
 }
 
 impl LimitFlags {
-    pub fn limits(&self, problem: Option<&Problem>) -> Limits {
+    pub fn limits(&self, problem: Option<&FullProblem>) -> Limits {
         let cpu = self.time_limit.or(problem.map(|problem| problem.limits.cpu));
         let memory = self.memory_bytes.or(problem.map(|problem| problem.limits.memory));
         let limits = Limits::new(

@@ -14,7 +14,7 @@ use super::grading::GradingFlags;
 use super::nearby::Finder;
 use super::shard::ShardFlag;
 use super::watch::WatchFlag;
-use crate::judge::{Marking, SolutionResult};
+use crate::judge::{FullMarking, SolutionResult};
 use crate::problem::{Test, Verdict};
 use crate::report::html::Judged;
 use crate::report::{self, ResultFile};
@@ -95,14 +95,20 @@ impl ResultFileFlags {
 pub struct Results<'a> {
     pub solutions: &'a [SolutionResult],
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub shard: Option<Stamp<Marking>>,
+    pub shard: Option<Stamp<FullMarking>>,
 }
 
 pub fn run(mut args: Args) -> Result<Status> {
     args.build.prefer_sandbox();
-    if args.tests.is_none() && !args.problem.is_present() {
+    if !args.problem.is_present() {
         let mut finder = Finder::beside(&args.solutions[0])?;
-        args.tests = finder.tests()?;
+        if args.tests.is_none() {
+            args.tests = finder.tests()?;
+        }
+        // In a folder of submissions, a checker would be some student's.
+        if args.solutions.len() == 1 && !Path::new(&args.solutions[0]).is_dir() {
+            args.grading.complete(&mut finder)?;
+        }
         finder.announce();
     }
     let mut failed = HashSet::new();

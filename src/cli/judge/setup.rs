@@ -8,8 +8,10 @@ use refute_generators::Spec;
 
 use super::Args;
 use crate::cli::shard;
-use crate::judge::{GradingPlan, Judge, Marking, Programs, SolutionResult, Sources, Submissions};
-use crate::problem::{self, Group, Problem, Reference, Test};
+use crate::judge::{
+    FullMarking, GradingPlan, Judge, Marking, Programs, SolutionResult, Sources, Submissions,
+};
+use crate::problem::{self, FullProblem, Group, Reference, Scheme, Test};
 use crate::program::Source;
 use crate::report::{self, Progress};
 use crate::run::{self, Limits};
@@ -21,6 +23,7 @@ pub struct JudgeSetup<'a> {
     pub tests: Vec<Test>,
     /// Empty unless all the tests are there, as a part of them cannot be scored.
     groups: Vec<Group>,
+    scheme: Option<Scheme>,
     pub spec: Option<Spec>,
     /// Only if some test lacks an answer.
     reference: Option<Reference>,
@@ -32,19 +35,21 @@ impl<'a> JudgeSetup<'a> {
     pub fn load(args: &'a Args) -> Result<Self> {
         let problem = args.problem.load()?;
         let problem = problem.as_ref();
+        problem.iter().flat_map(|it| &it.faults).for_each(report::warn);
         let sources = sources(&args.solutions)?;
         let spec = args.spec.as_ref().or(problem.and_then(|problem| problem.spec.as_ref()));
         let spec = spec.map(|path| problem::load_spec(path, &[])).transpose()?;
         let tests = tests(args, problem)?;
         let reference = match &args.reference {
             Some(text) => Some(Reference::from(Source::parse(text)?)),
-            None => problem.and_then(Problem::any_reference).cloned(),
+            None => problem.and_then(|it| it.any_reference()).cloned(),
         };
         let scored = problem.filter(|_| args.tests.is_none());
         Ok(Self {
             args,
             sources,
             groups: scored.map(|problem| problem.groups.clone()).unwrap_or_default(),
+            scheme: scored.and_then(|problem| problem.scheme.clone()),
             spec: spec.map(|file| file.spec),
             reference: reference.filter(|_| tests.iter().any(|test| test.answer.is_none())),
             plan: args.grading.plan(problem)?,
@@ -58,20 +63,21 @@ impl<'a> JudgeSetup<'a> {
         let has_any = self.tests.iter().any(|test| names.contains(&test.name));
         if has_any {
             self.tests.retain(|test| names.contains(&test.name));
-            self.groups.clear();
+            (self.groups, self.scheme) = Default::default();
         }
         has_any
     }
 
     /// Keeps only one shard's tests, and gives what `merge` needs to know of the whole job.
-    pub fn keep_share(&mut self, part: Shard) -> Result<Stamp<Marking>> {
+    pub fn keep_share(&mut self, part: Shard) -> Result<Stamp<FullMarking>> {
         let share = part.share(&self.tests).cloned().collect();
         let tests = std::mem::replace(&mut self.tests, share);
         let all = report::count(tests.len() as u64, "test");
-        let details = Marking { groups: std::mem::take(&mut self.groups), tests };
+        let base = Marking { groups: std::mem::take(&mut self.groups), tests };
+        let details = FullMarking { base, scheme: self.scheme.take() };
 
         let mut digest = Digest::default().text(serde_json::to_vec(&details)?);
-        for Test { input, answer, .. } in &details.tests {
+        for Test { input, answer, .. } in &details.base.tests {
             digest = answer.iter().try_fold(digest.file(input)?, |digest, it| digest.file(it))?;
         }
         let job = shard::job(&self.plan, self.limits, &self.args.build)?
@@ -96,8 +102,9 @@ impl<'a> JudgeSetup<'a> {
         };
         let (Programs { reference, grading, .. }, builds) =
             build.programs(&helpers, &Vec::from_iter(sources))?;
-        let judge = Judge::new(tests, reference.as_ref(), &grading, self.limits, jobs.count())?
+        let judge = Judge::by(grading, tests, reference.as_ref(), self.limits, jobs.count())?
             .with_groups(&self.groups)
+            .with_scheme(self.scheme.clone())
             .with_spec(self.spec.as_ref());
 
         let progress = Progress::with_steps(sources.len() * tests.len());
@@ -119,7 +126,7 @@ impl<'a> JudgeSetup<'a> {
     }
 }
 
-fn tests(args: &Args, problem: Option<&Problem>) -> Result<Vec<Test>> {
+fn tests(args: &Args, problem: Option<&FullProblem>) -> Result<Vec<Test>> {
     let problem = match (&args.tests, problem) {
         (Some(folder), _) => return problem::find_tests(folder),
         (None, Some(problem)) => problem,

@@ -9,7 +9,7 @@ use crate::cli::flags::{
     duration,
 };
 use crate::cli::grading::GradingFlags;
-use crate::report;
+use crate::{report, text};
 
 #[derive(clap::Args)]
 pub struct StressFlags {
@@ -38,7 +38,7 @@ pub struct StressFlags {
     #[arg(long, value_name = "DIR")]
     pub(super) out: Option<PathBuf>,
     #[command(flatten)]
-    pub(super) grading: GradingFlags,
+    pub grading: GradingFlags,
     #[command(flatten)]
     pub(super) limits: LimitFlags,
     #[command(flatten)]
@@ -90,6 +90,7 @@ impl StressFlags {
         words.extend(self.no_reference.then(|| "--no-reference".into()));
         words.extend(self.build.sanitize.then(|| "--sanitize".into()));
         words.extend(self.build.sandbox.then(|| "--sandbox".into()));
+        words.extend(text::is_raw().then(|| "--raw".into()));
         words.iter().map(|word| report::quote(word)).collect::<Vec<_>>().join(" ")
     }
 }

@@ -11,7 +11,7 @@ pub use flags::StressFlags;
 use super::{Status, shard};
 use crate::cancel::Cancel;
 use crate::judge::Sources;
-use crate::problem::{Problem, SpecFile};
+use crate::problem::{FullProblem, SpecFile};
 use crate::program::{BuildError, Source, precompile_during};
 use crate::report::stress::{Context, Json, NextSteps, Setting, ShardDetails};
 use crate::report::{self, Progress, html};
@@ -23,7 +23,7 @@ use crate::stress::{Findings, Outcome, Saved, StressTest};
 pub struct StressSetup<'a> {
     pub spec: Option<SpecFile>,
     flags: &'a StressFlags,
-    pub problem: Option<Problem>,
+    pub problem: Option<FullProblem>,
     solution: Source,
     pub sources: Sources,
 }
@@ -45,7 +45,7 @@ impl<'a> StressSetup<'a> {
         let reference = match &flags.reference {
             Some(text) => Some(Source::parse(text)?.into()),
             None => {
-                problem.filter(|_| !flags.no_reference).and_then(Problem::any_reference).cloned()
+                problem.filter(|_| !flags.no_reference).and_then(|it| it.any_reference()).cloned()
             }
         };
         let validators = match &flags.validator {

@@ -2,28 +2,39 @@
 
 mod data;
 mod programs;
+mod scoring;
 mod settings;
+mod submissions;
+
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::package::Package;
-use super::{CheckerChoice, DEFAULT_TIME_LIMIT, Problem, Protocol, did_you_mean};
+use super::{
+    CheckerChoice, Combine, DEFAULT_TIME_LIMIT, FullProblem, Group, Item, Protocol, Scheme,
+    Scoring, did_you_mean,
+};
 
 use crate::run::Limits;
+use data::Folder;
+use scoring::Reading;
 use settings::Settings;
 
 pub(super) const MANIFEST: &str = "problem.yaml";
 pub(super) const INI: &str = "domjudge-problem.ini";
 
 const DEFAULT_MEMORY_MIB: f64 = 2048.0;
+const DEFAULT_OUTPUT_MIB: f64 = 8.0;
+const DEFAULT_PASSES: f64 = 2.0;
 /// Keys that are read, or that have no bearing on a verdict.
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url \
     license rights_owner embargo_until keywords limits validation validator_flags";
 const LIMIT_KEYS: &str = "time_limit memory output time_multiplier time_safety_margin \
-    time_multipliers time_resolution";
-const KINDS: [&str; 6] = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
-const UNSUPPORTED: [&str; 8] = [
-    "include",
+    time_multipliers time_resolution validation_passes";
+const KINDS: [&str; 7] =
+    ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
+const UNSUPPORTED: [&str; 7] = [
     "graders",
     "static_validator",
     "answer_validators",
@@ -33,8 +44,8 @@ const UNSUPPORTED: [&str; 8] = [
     "data/valid_output",
 ];
 
-pub(super) fn load(package: &Package) -> Result<Problem> {
-    let mut problem = Problem::imported_from(package);
+pub(super) fn load(package: &Package) -> Result<FullProblem> {
+    let mut problem = FullProblem::imported_from(package);
     let settings = Settings::read(package, MANIFEST)?;
     let is_legacy = is_legacy(&settings)?;
     let kinds = kinds(&settings)?;
@@ -54,30 +65,128 @@ pub(super) fn load(package: &Package) -> Result<Problem> {
              and set `validation: custom` in {MANIFEST}"
         );
     }
-    problem.title = settings.title().or_else(|| from_ini("name")).unwrap_or(problem.title);
+    problem.title = settings.title().or_else(|| from_ini("name")).unwrap_or(problem.title.clone());
     problem.limits = limits(package, &settings, from_ini("timelimit"), &mut problem.warnings)?;
 
-    let data = data::read(package, is("scoring"), is_legacy, &mut unsupported)?;
-    let flags = [settings.words("validator_flags"), data.checker_args].concat();
-    (problem.tests, problem.groups) = (data.tests, data.groups);
+    let data = data::read(package, &mut unsupported)?;
+    add_tests(package, &data, &mut problem)?;
+    let flags = checker_flags(&settings, &data, &mut problem);
     let has_checker = package.find("output_validator")?.is_some()
         || (!is_legacy && package.find("output_validators")?.is_some());
-    if is("custom") || is("interactive") || has_checker {
+    let has_validator = is("custom") || is("interactive") || is("multi-pass") || has_checker;
+    if has_validator {
         let program = programs::output_validator(package)?;
         problem.checker_args = flags;
         if is("interactive") {
-            (problem.interactor, problem.interactor_protocol) = (Some(program), Protocol::Kattis);
+            problem.interactor = Some(program);
+            problem.interactor_protocol = Protocol::Kattis;
         } else {
             problem.checker = CheckerChoice::Program(program, Protocol::Kattis);
         }
     } else {
-        let builtin = format!("kattis:{}", flags.join(" ")).parse();
-        problem.checker = CheckerChoice::Builtin(builtin.context("in the validator flags")?);
+        let parse = |flags: &[String]| format!("kattis:{}", flags.join(" ")).parse();
+        for (test, own) in &problem.checker_args_by_test {
+            parse(own).with_context(|| format!("in the validator flags of {test}"))?;
+        }
+        problem.checker = CheckerChoice::Builtin(parse(&flags).context("in the validator flags")?);
     }
-    programs::add_input_validators(package, data.validator_args, &mut problem)?;
-    programs::add_submissions(package, is_legacy, &mut problem, &mut unsupported)?;
+    let passes = settings.section("limits").number("validation_passes")?;
+    problem.passes = is("multi-pass").then(|| passes.unwrap_or(DEFAULT_PASSES) as u32);
+    problem.graders = programs::graders(package)?;
+    programs::add_input_validators(package, &data, &mut problem)?;
+    submissions::add(package, is_legacy, &mut problem)?;
+    if is("scoring") {
+        // Packages from the draft of 2025-09 still score in the legacy way.
+        let scheme = match is_legacy
+            || ["accept_score", "grader_flags"].iter().any(|it| data.sets_anywhere(it))
+        {
+            true => legacy_scheme(&data, has_validator, &mut problem, &mut unsupported)?,
+            false => scoring::modern(&data)?,
+        };
+        list_groups(&scheme, &mut problem);
+        problem.scheme = Some(scheme);
+    }
     problem.leave_out("as not supported", &unsupported);
     Ok(problem)
+}
+
+fn add_tests(package: &Package, data: &Folder, problem: &mut FullProblem) -> Result<()> {
+    problem.tests = data.tests().into_iter().map(|(test, _)| test.clone()).collect();
+    let remedy = match package.find("generators/generators.yaml")? {
+        Some(_) => "; generators/generators.yaml describes them, so run `bt generate` first",
+        None => "",
+    };
+    ensure!(!problem.tests.is_empty(), "there are no tests in data/sample or data/secret{remedy}");
+    if data.folders().all(|folder| folder.name != "secret") {
+        problem.faults.push(format!("there are no tests in data/secret{remedy}"));
+    }
+    Ok(())
+}
+
+/// The output validator's flags for the first secret test, which also serve for inputs that are no
+/// tests. Notes the tests that have others.
+fn checker_flags(settings: &Settings, data: &Folder, problem: &mut FullProblem) -> Vec<String> {
+    let of = |own: &Settings| {
+        [settings.words("validator_flags"), own.arguments("output_validator", Path::new(""))]
+            .concat()
+    };
+    let tests = data.tests();
+    let usual =
+        of(tests.iter().find(|(test, _)| test.name.starts_with("secret/")).unwrap_or(&tests[0]).1);
+    let all = tests.iter().map(|(test, own)| (test.name.clone(), of(own)));
+    problem.checker_args_by_test = all.filter(|(_, flags)| *flags != usual).collect();
+    usual
+}
+
+/// Kattis and DOMjudge read the same keys in two ways. Only a stated score tells which is meant.
+fn legacy_scheme(
+    data: &Folder,
+    has_validator: bool,
+    problem: &mut FullProblem,
+    unsupported: &mut Vec<String>,
+) -> Result<Scheme> {
+    let kattis = scoring::legacy(data, (Reading::Kattis, has_validator), unsupported)?;
+    let domjudge = scoring::legacy(data, (Reading::Domjudge, has_validator), &mut Vec::new())?;
+    let stated = submissions::full_score(problem);
+    let fits = |scheme: &Scheme| stated.is_some_and(|it| (scheme.max_score() - it).abs() < 0.01);
+    if fits(&kattis) || !fits(&domjudge) {
+        return Ok(kattis);
+    }
+    problem.warnings.push(
+        "the expected scores fit only DOMjudge's way of scoring, so `accept_score` is taken as \
+         the worth of a whole group, and samples earn nothing"
+            .into(),
+    );
+    Ok(domjudge)
+}
+
+/// Lists the innermost groups flatly, for `export` and for the report on each group's tests.
+fn list_groups(scheme: &Scheme, problem: &mut FullProblem) {
+    let name = scheme.name.as_deref().unwrap_or("secret").replace('/', "-");
+    let mut has_tests = false;
+    for item in &scheme.items {
+        match item {
+            Item::Group(inner) => list_groups(inner, problem),
+            Item::Test(stake) => {
+                let own = problem.tests.iter_mut().filter(|test| test.name == stake.test);
+                own.for_each(|test| test.groups.push(name.clone()));
+                has_tests = true;
+            }
+        }
+    }
+    let scoring = match scheme.combine {
+        _ if scheme.is_all_or_nothing => Scoring::AllOrNothing,
+        Combine::Min => Scoring::Min,
+        _ => Scoring::PerTest,
+    };
+    let (points, depends_on) = (scheme.max_score(), scheme.requires.clone());
+    problem.groups.extend(has_tests.then(|| Group {
+        name,
+        points,
+        scoring,
+        depends_on,
+        ..Group::default()
+    }));
 }
 
 fn is_legacy(settings: &Settings) -> Result<bool> {
@@ -124,9 +233,8 @@ fn limits(
         stated.map_or(Ok(DEFAULT_TIME_LIMIT), super::time_limit)?,
         super::memory_limit(memory as u64)?,
     );
-    if let Some(mib) = section.number("output")? {
-        limits.output = super::memory_limit(mib as u64).context("in limits.output")?;
-    }
+    let output = section.number("output")?.unwrap_or(DEFAULT_OUTPUT_MIB);
+    limits.output = super::memory_limit(output as u64).context("in limits.output")?;
     Ok(limits)
 }
 

@@ -42,6 +42,34 @@ impl Settings {
         self.values.is_empty()
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.values.contains_key(key)
+    }
+
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.values.get(key)?.as_str()
+    }
+
+    /// The arguments for the validator at `path`, where `role` is `input_validator`, say. They may
+    /// be for all validators, or in a map: by name, or with the keys `name` and `flags`.
+    pub fn arguments(&self, role: &str, path: &Path) -> Vec<String> {
+        let names =
+            [path.file_name(), path.file_stem()].map(|it| it.unwrap_or_default().to_string_lossy());
+        let of_key = |key: String| {
+            let map = self.section(&key);
+            match map.text("name").filter(|_| map.has("flags")) {
+                _ if !self.values.get(&key).is_some_and(Value::is_object) => self.words(&key),
+                Some(name) if role == "output_validator" || names.iter().any(|it| it == name) => {
+                    map.words("flags")
+                }
+                _ => {
+                    names.iter().find(|it| map.has(it)).map(|it| map.words(it)).unwrap_or_default()
+                }
+            }
+        };
+        [of_key(format!("{role}_flags")), of_key(format!("{role}_args"))].concat()
+    }
+
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.values.keys().map(String::as_str)
     }

@@ -8,7 +8,6 @@
 //! `#include` and so cannot tell.
 
 mod ahead;
-mod includes;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -23,14 +22,13 @@ use serde::{Deserialize, Serialize};
 use super::compile::prerequisites;
 use super::language::{Language, Placeholders};
 use super::recipe::Recipe;
-use super::{BuildOptions, access, helpers, tool};
+use super::{BuildOptions, access, helpers, includes, tool};
 use crate::cache::{self, Area};
 use crate::{files, run};
 
 pub use ahead::{precompile_during, warm};
-use includes::{included_names, starts_with_it};
 
-const NAME: &str = "bits/stdc++.h";
+pub(super) const NAME: &str = "bits/stdc++.h";
 /// The folder within an entry that holds a finished header.
 const READY: &str = "ready";
 const MANIFEST: &str = "manifest.json";
@@ -72,9 +70,9 @@ impl Header {
         options: &BuildOptions,
     ) -> Option<Self> {
         let header = Self::new(language, options)?;
-        let bytes = fs::read(source).ok()?;
-        let text = String::from_utf8_lossy(files::without_bom(&bytes));
-        let fits = if header.is_sanitized { starts_with_it(&text) } else { text.contains(NAME) };
+        let text = includes::text_of(source);
+        let fits =
+            if header.is_sanitized { includes::starts_with_it(&text) } else { text.contains(NAME) };
         fits.then_some(header)
     }
 
@@ -137,13 +135,13 @@ impl Header {
         for (name, text) in self.helpers() {
             fs::write(out.join(name), text)?;
         }
-        let args = Placeholders { tool: self.tool, source, out, flags: &[] }.fill(&self.command);
+        let args = Placeholders::new(self.tool, source, out).fill(&self.command);
         let rules =
             tool::call(self.tool, args, None, cancel)?.output().map_err(|it| anyhow!(it))?;
         fs::rename(out.join("program"), self.product(out))?;
 
         let mut inputs = prerequisites(&rules);
-        let names = inputs.iter().flat_map(|input| included_names(input)).collect();
+        let names = inputs.iter().flat_map(|input| includes::bracketed(input)).collect();
         inputs.retain(|input| !input.starts_with(out));
         let bytes = fs::metadata(self.product(out))?.len();
         let manifest = Manifest { bytes, stamp: stamp(&inputs), inputs, names };

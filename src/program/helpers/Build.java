@@ -1,6 +1,6 @@
-// Compiles one Java file, whatever it and its classes are called: `java Build.java SOURCE OUT HOST`.
-// Leaves the classes in OUT/classes, the name of the one to start in OUT/main, and the classes of
-// the source HOST in OUT/host.
+// Compiles Java files, whatever they and their classes are called:
+// `java Build.java SOURCE OUT HOST OTHERS...`. Leaves the classes in OUT/classes, the name of the
+// one to start in OUT/main, and the classes of the source HOST in OUT/host.
 
 import java.lang.reflect.Modifier;
 import java.net.URL;
@@ -20,11 +20,14 @@ class Build {
     public static void main(String[] args) throws Exception {
         Path source = Path.of(args[0]), out = Path.of(args[1]);
         Path classes = Files.createDirectory(out.resolve("classes"));
-        if (!compile(source, classes)) System.exit(1);
+        var sources = new ArrayList<>(List.of(read(source)));
+        for (int i = 3; i < args.length; i++) sources.add(read(Path.of(args[i])));
+        if (!compile(sources, classes)) System.exit(1);
 
         String stem = source.getFileName().toString().replaceFirst("\\.[^.]*$", "");
         // A library pasted above the solution may have a `main` of its own. False sorts first.
         var likeliest = Comparator.<Class<?>, Boolean>comparing(type -> type.isMemberClass())
+                .thenComparing(type -> sources.size() > 1 && !type.getSimpleName().equals(stem))
                 .thenComparing(type -> !Modifier.isPublic(type.getModifiers()))
                 .thenComparing(type -> !type.getSimpleName().equals(stem))
                 .thenComparing(type -> !type.getSimpleName().equals("Main"))
@@ -36,13 +39,13 @@ class Build {
         }
         Files.writeString(out.resolve("main"), main.get().getName());
         // Should this fail, the program just starts cold.
-        compile(Path.of(args[2]), Files.createDirectory(out.resolve("host")));
+        compile(List.of(read(Path.of(args[2]))), Files.createDirectory(out.resolve("host")));
     }
 
-    static boolean compile(Path source, Path classes) throws Exception {
+    static JavaFileObject read(Path source) throws Exception {
         // Unlike javac, this forgives a byte order mark, and comments in another encoding.
         String text = new String(Files.readAllBytes(source), StandardCharsets.UTF_8);
-        var file = new SimpleJavaFileObject(source.toUri(), JavaFileObject.Kind.SOURCE) {
+        return new SimpleJavaFileObject(source.toUri(), JavaFileObject.Kind.SOURCE) {
             @Override public CharSequence getCharContent(boolean lenient) {
                 return text.replaceFirst("^\uFEFF", "");
             }
@@ -51,11 +54,14 @@ class Build {
                 return !name.endsWith("-info");
             }
         };
+    }
+
+    static boolean compile(List<JavaFileObject> files, Path classes) {
         // The usual way to join strings is linked at run time, which slows every start.
         var options = List.of("-d", classes.toString(), "-cp", classes.toString(),
                 "-proc:none", "-nowarn", "-XDstringConcat=inline");
         return ToolProvider.getSystemJavaCompiler()
-                .getTask(null, null, null, options, null, List.of(file)).call();
+                .getTask(null, null, null, options, null, files).call();
     }
 
     /** Loads the classes without running any of their code. */

@@ -1,11 +1,18 @@
-// Checks a script's syntax and copies it: `node freeze.cjs SOURCE OUT`. Leaves OUT/program, a link
-// to the copy, whose ending tells Node whether it is a module or a CommonJS script.
+// Checks a script's syntax and copies it: `node freeze.cjs SOURCE OUT OTHERS...`. Leaves OUT/program, a
+// link to the copy, whose ending tells Node whether it is a module or a CommonJS script.
 
 const { spawnSync } = require("child_process");
 const fs = require("fs");
+const path = require("path");
 const vm = require("vm");
 
-const [source, out] = process.argv.slice(2);
+const [source, out, ...others] = process.argv.slice(2);
+for (const other of others) {
+    const name = path.relative(path.dirname(source), other);
+    if (name.startsWith("..")) continue;
+    fs.mkdirSync(path.dirname(`${out}/${name}`), { recursive: true });
+    fs.copyFileSync(other, `${out}/${name}`);
+}
 const text = fs.readFileSync(source, "utf8").replace(/^\uFEFF/, "");
 const isModule = source.endsWith(".mjs") || needsModule();
 const copy = isModule ? "main.mjs" : "main.cjs";

@@ -8,7 +8,9 @@ use crate::report::verdicts::paint_verdict;
 use crate::report::{
     Block, checker_hint, count, escape, path, quote, seconds, silence_hint, thousands,
 };
-use crate::stress::{Counterexample, LearnedFormat, Margin, Method, Notes, Origin, Reduction};
+use crate::stress::{
+    Counterexample, LearnedFormat, Margin, Method, Notes, Origin, Reduction, Variant,
+};
 
 pub fn counterexample(found: &Counterexample, context: &Context) -> String {
     let (failure, setting) = (&found.failure, context.setting);
@@ -98,6 +100,13 @@ pub fn remarks(found: &Counterexample, context: &Context) -> Vec<String> {
              Look for uninitialised memory, randomness or timing."
         ));
     }
+    if found.failure.variant == Variant::Filled {
+        remarks.push(
+            "It fails when fresh memory holds garbage, as it may on a judge. Look for a local \
+             variable, an array or a block from `new` that is read before it is set."
+                .into(),
+        );
+    }
     if found.failure.margin == Margin::Narrow {
         remarks
             .push("It breaks the limit only narrowly, so it may pass on another machine.".into());
@@ -111,6 +120,11 @@ pub fn remarks(found: &Counterexample, context: &Context) -> Vec<String> {
     if let Origin::File(file) | Origin::Piece(file) = &found.origin {
         remarks.extend(kinship(&path(file), notes));
     }
+    remarks.extend(notes.generator_command.iter().map(|command| {
+        let is_final = found.reduction.as_ref().is_none_or(|it| it.method == Method::Generated);
+        let what = if is_final { "This input" } else { "Before minimising, the input" };
+        format!("{what} came from: {}", escape(command))
+    }));
     match &found.format {
         Some(Ok(format)) => remarks.extend(learned(format, setting)),
         Some(Err(why)) => remarks.push(format!(

@@ -60,6 +60,8 @@ struct JsonCounterexample<'a> {
     minimised: bool,
     /// Whether it is no part of the input that first failed.
     fresh: bool,
+    /// What makes the generator print the input, as it was before minimising.
+    generator_command: Option<String>,
     /// Whether a reference answered it.
     answered: bool,
     /// It failed in `failed` of `tries` ordinary runs.
@@ -140,6 +142,7 @@ impl<'a> Json<'a> {
                     .as_ref()
                     .is_some_and(|it| it.method == Method::Minimised),
                 fresh: false,
+                generator_command: None,
                 answered: found.failure.is_answered,
                 failed: found.failure.failed,
                 tries: found.failure.tries,
@@ -156,7 +159,9 @@ impl<'a> Json<'a> {
     }
 
     pub(crate) fn with_notes(mut self, notes: &Notes) -> Self {
-        self.counterexample.iter_mut().for_each(|it| it.fresh = notes.is_fresh);
+        if let Some(it) = &mut self.counterexample {
+            (it.fresh, it.generator_command) = (notes.is_fresh, notes.generator_command.clone());
+        }
         self
     }
 

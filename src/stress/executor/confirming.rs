@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{Executor, Finding, Observation, Processes, Trial, TrialLimits};
+use super::{Executor, Finding, Observation, Processes, Trial, TrialLimits, Variant};
 use crate::cancel::Cancel;
 use crate::judge::ReferenceFailure;
 use crate::problem::Verdict;
@@ -35,7 +35,9 @@ impl Executor for Confirming<'_> {
         if is_doubted {
             seen = self.processes.execute(cold, cancel);
         }
-        let (seen, was_repeated) = match seen? {
+        let (seen, was_repeated) = match seen
+            .map_err(|it| self.test.with_faulty_input(it, trial.input))?
+        {
             Observation { finding: Finding::Failed(it), answer, .. } if (self.is_worth_it)(&it) => {
                 // A time-out under a cut limit is no failure yet.
                 let solution = self.test.full_limits().solution;
@@ -43,7 +45,7 @@ impl Executor for Confirming<'_> {
                     let limits = TrialLimits { solution, ..trial.limits };
                     return self.execute(Trial { limits, ..cold }, cancel);
                 }
-                let again = self.confirm(it, cancel)?;
+                let again = self.plainest(it, cancel).and_then(|it| self.confirm(it, cancel))?;
                 // A reference that gave no answer is not asked again.
                 (Observation { answer: again.answer.or(answer), ..again }, true)
             }
@@ -72,6 +74,19 @@ impl<'a> Confirming<'a> {
         }
         // A time-out is dear to repeat, and only makes the search skip inputs.
         seen.reference_failure().is_none_or(ReferenceFailure::is_timeout)
+    }
+
+    /// The same failure of the ordinary program, if that has it too.
+    fn plainest(&mut self, failure: Box<Failure>, cancel: Cancel) -> Result<Box<Failure>> {
+        if failure.variant == Variant::Ordinary {
+            return Ok(failure);
+        }
+        let limits = TrialLimits { variant: Variant::Ordinary, ..self.test.limits_like(&failure) };
+        let trial = Trial { input: &failure.evidence.input, start: Start::Cold, limits };
+        Ok(match self.processes.execute(trial, cancel)?.finding {
+            Finding::Failed(ordinary) => ordinary,
+            _ => failure,
+        })
     }
 
     /// Runs a failing input cold until it is clear how often it fails. If it never does, it has passed.

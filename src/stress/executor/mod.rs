@@ -34,6 +34,16 @@ pub struct TrialLimits {
     /// How long to wait for the reference, beyond a few times what the solution took. With none,
     /// the reference is not asked.
     pub patience: Option<Duration>,
+    pub variant: Variant,
+}
+
+/// A way to run the solution. Each but the first shows a fault that the first may hide.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Variant {
+    #[default]
+    Ordinary,
+    /// Its stack and heap start with a pattern in them, where they are often zero by luck.
+    Filled,
 }
 
 /// What came of a trial, whether or not the solution passed.

@@ -29,7 +29,8 @@ pub struct Processes<'a> {
 struct Runners<'a> {
     programs: &'a Programs,
     start: Start,
-    solution: Runner,
+    /// By [`Variant`].
+    solutions: [Runner; 2],
     reference: Option<ReferenceHandle>,
     grading: GradingHandle<'a>,
     validators: Vec<Validator<'a>>,
@@ -40,7 +41,11 @@ impl<'a> Processes<'a> {
         let runners = |start| Runners {
             programs,
             start,
-            solution: Runner::new(&solution.executable, start),
+            solutions: [
+                solution.executable.clone(),
+                solution.executable.clone().with_filled_memory(),
+            ]
+            .map(|executable| Runner::new(&executable, start)),
             reference: programs.reference.as_ref().map(|it| it.handle(start)),
             grading: programs.grading.handle(start),
             validators: programs.validators.iter().map(|it| Validator::new(it, start)).collect(),
@@ -77,9 +82,10 @@ impl Runners<'_> {
         }
 
         // The solution goes first, since its time tells how long the reference is worth waiting
-        // for. Only an interactor needs the answer before the solution starts.
-        let is_interactive = self.programs.grading.interactor.is_some();
-        let run = (!is_interactive).then(|| self.grading.run(&mut self.solution, &request));
+        // for. In other kinds of problem, the jury needs the answer while the solution runs.
+        let solution = &mut self.solutions[trial.limits.variant as usize];
+        let is_batch = self.programs.grading.kind.is_batch();
+        let run = is_batch.then(|| self.grading.run(solution, &request));
         let run = run.transpose()?;
         if let (Some(reference), Some(patience)) = (&mut self.reference, trial.limits.patience) {
             let time = match &run {
@@ -102,9 +108,9 @@ impl Runners<'_> {
         let lacks_answer = self.reference.is_some() && answer.is_none();
         let attempt = match run {
             Some(run) if lacks_answer => Attempt::unchecked(run),
-            Some(run) => self.grading.judge(run, &mut self.solution, request.input, answer)?,
+            Some(run) => self.grading.judge(run, solution, request.input, answer)?,
             None if lacks_answer => None,
-            None => self.grading.attempt(&mut self.solution, &request, answer)?,
+            None => self.grading.attempt(solution, &request, answer)?,
         };
         let Some(attempt) = attempt else { return Ok(seen) };
         seen.solution_time = attempt.outcome.cpu;
@@ -121,7 +127,7 @@ impl Runners<'_> {
         let evidence = Evidence {
             input: trial.input.to_vec(),
             answer: seen.answer.iter().flatten().next().cloned().unwrap_or_default(),
-            output: self.solution.stdout()?,
+            output: self.solutions[trial.limits.variant as usize].stdout()?,
             stderr: outcome.stderr,
             mismatch,
             suggestion: None,
@@ -137,6 +143,7 @@ impl Runners<'_> {
             failed: cold_runs,
             tries: cold_runs,
             margin: Margin::Unmeasured,
+            variant: trial.limits.variant,
             solution_time: outcome.cpu,
             reference_time: seen.reference_time,
             is_answered: seen.is_answered(),

@@ -3,6 +3,7 @@
 //! A first descent takes every short cut: warm starts, and a time limit cut so that hangs cost
 //! little. Only if its result does not hold up is there a second one, without them.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::time::Duration;
@@ -61,8 +62,16 @@ pub fn pick_generated(
     generator: &GeneratorProgram,
     from: u64,
 ) -> Result<()> {
-    let cancel = test.cancel.within(MORE_INPUTS.1);
-    descend(test, found, cancel, |it| it.generate(generator, from)).map(drop)
+    let (cancel, number) = (test.cancel.within(MORE_INPUTS.1), Cell::new(None));
+    let reach = |descent: &Descent| {
+        let (reached, from) = descent.generate(generator, from);
+        number.set(from);
+        reached
+    };
+    if let (Some(_), Some(number)) = (descend(test, found, cancel, reach)?, number.get()) {
+        found.notes.generator_command = Some(generator.command(number));
+    }
+    Ok(())
 }
 
 /// Moves to the input that `reach` gives, and passes on its method, if that input holds up.
@@ -137,7 +146,8 @@ impl<'a> Descent<'a> {
             solution = Limits { wall: solution.cpu * 2, ..solution };
         }
         let patience = original.answer().map(|_| original.reference_time.max(HANG) * 5);
-        let (start, limits) = (test.programs.start, TrialLimits { solution, patience });
+        let (start, limits) =
+            (test.programs.start, TrialLimits { solution, patience, variant: original.variant });
         Self { test, original, start, limits, cancel, recent: Mutex::default() }
     }
 
@@ -165,10 +175,11 @@ impl<'a> Descent<'a> {
         Reached { text: result.input.text().to_vec(), input: Some(result.input), method, is_fresh }
     }
 
-    /// The smallest failing input among the generator's next ones. Larger ones are not run.
-    fn generate(&self, generator: &GeneratorProgram, from: u64) -> Reached {
-        let rank = |text: &[u8]| (tokens(text).count(), text.len(), text.to_vec());
-        let shared = Mutex::new(rank(&self.original.evidence.input));
+    /// The smallest failing input among the generator's next ones, with its number if it is new.
+    /// Larger ones are not run.
+    fn generate(&self, generator: &GeneratorProgram, from: u64) -> (Reached, Option<u64>) {
+        let rank = |text: &[u8], number| (tokens(text).count(), text.len(), text.to_vec(), number);
+        let shared = Mutex::new(rank(&self.original.evidence.input, None));
         let best = || shared.lock().expect("no worker panicked");
         let tried = parallel::map(MORE_INPUTS.0, self.test.jobs, || {
             let (mut cursor, mut oracle) = (generator.cursor(), self.oracle());
@@ -179,7 +190,7 @@ impl<'a> Descent<'a> {
                 let Some(input) = cursor.make(from + offset as u64, self.cancel)? else {
                     return Ok(());
                 };
-                let candidate = rank(input.text());
+                let candidate = rank(input.text(), Some(from + offset as u64));
                 let is_smaller = candidate < *best();
                 if is_smaller && oracle.fails(&candidate.2)? {
                     let mut best = best();
@@ -194,7 +205,8 @@ impl<'a> Descent<'a> {
         if let Some(error) = tried.into_iter().find_map(Result::err) {
             self.test.warn(format!("{error:#}"));
         }
-        Reached { text: best().2.clone(), input: None, method: Method::Generated, is_fresh: true }
+        let (_, _, text, number) = best().clone();
+        (Reached { text, input: None, method: Method::Generated, is_fresh: true }, number)
     }
 
     /// The failure on `text` in cold runs under the full limits, if it is like the original.

@@ -13,6 +13,8 @@ pub struct Ledger {
     peaks: Peaks,
     /// Why the first input that could not be judged was not.
     pub first_waste: Option<String>,
+    /// Whether every answer was empty, once there has been one.
+    pub is_reference_silent: Option<bool>,
 }
 
 impl Ledger {
@@ -23,6 +25,7 @@ impl Ledger {
             fields: gauges.iter().map(reach).collect(),
             peaks: Peaks { shapes_left: shapes, ..Peaks::default() },
             first_waste: None,
+            is_reference_silent: None,
         }
     }
 
@@ -32,6 +35,9 @@ impl Ledger {
         self.peaks.memory_kib = self.peaks.memory_kib.max(seen.solution_memory_kib);
         if seen.solution_time > self.peaks.slowest.0 {
             self.peaks.slowest = (seen.solution_time, candidate.shape().map(String::from));
+        }
+        if let Some(Ok(answer)) = &seen.answer {
+            *self.is_reference_silent.get_or_insert(true) &= answer.trim_ascii().is_empty();
         }
         self.note_shape(candidate);
     }

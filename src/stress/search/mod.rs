@@ -21,7 +21,7 @@ use refute_generators::Spec;
 use refute_generators::search::{Gauges, Size};
 
 use super::candidate::Candidate;
-use super::executor::{Executor, Finding, Observation, Trial, TrialLimits};
+use super::executor::{Executor, Finding, Observation, Trial, TrialLimits, Variant};
 use super::strategy::{Recipe, Strategies};
 use super::{Covered, Event, Failure, Tally};
 use crate::cancel::Cancel;
@@ -99,6 +99,7 @@ pub struct Searched {
     pub tally: Tally,
     pub covered: Covered,
     pub first_waste: Option<String>,
+    pub is_reference_silent: bool,
 }
 
 /// What the threads share.
@@ -176,8 +177,9 @@ impl Search<'_> {
         let (first_waste, tally) = (ledger.first_waste.take(), &mut ledger.tally);
         (tally.time, tally.ran_dry) = (clock(), scheduler.is_dry());
         tally.is_complete = Some(is_clean && tally.unanswered == 0 && scheduler.conclude_listing());
-        let (tally, covered) = ledger.close();
-        Searched { stop: stop.map(|(_, stop)| stop), reserve, tally, covered, first_waste }
+        let is_reference_silent = ledger.is_reference_silent == Some(true);
+        let ((tally, covered), stop) = (ledger.close(), stop.map(|(_, stop)| stop));
+        Searched { stop, reserve, tally, covered, first_waste, is_reference_silent }
     }
 }
 
@@ -261,11 +263,11 @@ impl Running<'_> {
         }
         let is_unproven = search.patience.is_some() && !state.backoff.has_answered();
         let start = if is_cold || is_unproven { Start::Cold } else { Start::Warm };
+        // Filling memory costs little beside a cold start.
+        let variant = if is_cold { Variant::Filled } else { Variant::Ordinary };
+        let full = TrialLimits { solution: search.limits, patience: search.patience, variant };
         if search.patience.is_none() || is_unproven || input.candidate.is_tiny() {
-            return Some((
-                start,
-                TrialLimits { solution: search.limits, patience: search.patience },
-            ));
+            return Some((start, full));
         }
 
         let patience = state.backoff.patience(&input.loads);
@@ -279,13 +281,10 @@ impl Running<'_> {
         }
         // An exhaustive search must not leave out an input for being slow.
         if self.tried.is_none() {
-            return Some((
-                start,
-                TrialLimits { solution: search.limits, patience: patience.and(search.patience) },
-            ));
+            return Some((start, TrialLimits { patience: patience.and(search.patience), ..full }));
         }
         let solution = search.limits.cut_to(state.backoff.solution_patience(search.budget));
-        Some((start, TrialLimits { solution, patience }))
+        Some((start, TrialLimits { solution, patience, variant }))
     }
 
     fn measure(&self, number: u64, candidate: Candidate) -> Measured {

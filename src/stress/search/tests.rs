@@ -84,6 +84,7 @@ fn failure(verdict: Verdict, input: &[u8], is_answered: bool) -> Failure {
         solution_time: Duration::ZERO,
         reference_time: Duration::ZERO,
         is_answered,
+        variant: Default::default(),
         is_heavy_for_both: verdict == Verdict::TLE && !is_answered,
     }
 }

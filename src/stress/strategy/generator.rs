@@ -7,11 +7,11 @@ use refute_generators::Strictness;
 
 use super::{Pace, Recipe, Strategy};
 use crate::cancel::Cancel;
-use crate::files;
 use crate::problem::SpecFile;
 use crate::program::Program;
-use crate::run::{End, Input, Limits, Request, Runner, Start};
+use crate::run::{End, Executable, Input, Limits, Request, Runner, Start};
 use crate::stress::candidate::Candidate;
+use crate::text;
 
 /// Keeps the generator's seeds of one search apart from those of the next.
 const SEED_STRIDE: u64 = 1_000_003;
@@ -52,15 +52,30 @@ impl GeneratorProgram {
         Box::new(Printed((0..jobs).map(|_| self.cursor().into()).collect()))
     }
 
+    /// Generators tend to read their seed into an `int`.
+    fn seed_of(&self, index: u64) -> u64 {
+        self.seed.wrapping_mul(SEED_STRIDE).wrapping_add(index) % i32::MAX as u64
+    }
+
+    /// The generator as the user named it, with the seed of input number `index`.
+    pub fn command(&self, index: u64) -> String {
+        let (name, seed) = (self.program.source.to_string(), self.seed_of(index).to_string());
+        match name.contains(Executable::SEED) {
+            true => name.replace(Executable::SEED, &seed),
+            false => format!("{name} {seed}"),
+        }
+    }
+
     /// What it prints for input number `index`, unless it is cancelled.
     fn run(&self, runner: &mut Runner, index: u64, cancel: Cancel) -> Result<Option<Candidate>> {
-        // Generators tend to read their seed into an `int`.
-        let seed = self.seed.wrapping_mul(SEED_STRIDE).wrapping_add(index) % i32::MAX as u64;
+        let seed = self.seed_of(index);
+        // Some read it from standard input, and some take it from the clock.
+        let line = format!("{seed}\n");
         let outcome = runner.run(&Request {
             args: &[seed.to_string()],
             clock: Some(seed),
             cancel: Some(&|| cancel.is_set()),
-            ..Request::new(Input::Bytes(&[]), self.limits)
+            ..Request::new(Input::Bytes(line.as_bytes()), self.limits)
         })?;
         if outcome.end == End::Cancelled || !outcome.end.is_success() && cancel.is_set() {
             return Ok(None);
@@ -69,8 +84,11 @@ impl GeneratorProgram {
         if !outcome.end.is_success() {
             bail!("{who} {}\n{}", outcome.end, String::from_utf8_lossy(&outcome.stderr));
         }
-        let text = files::without_bom(&runner.stdout()?).to_vec();
-        ensure!(!text.is_empty(), "{who} printed nothing; it must print one input");
+        let text = text::clean(&runner.product()?);
+        ensure!(
+            !text.is_empty(),
+            "{who} printed nothing; it must print one input, or write one file"
+        );
         let Some(file) = &self.spec else { return Ok(Some(Candidate::raw(text))) };
         let (input, _) = file.spec.read(&text, Strictness::Lenient).map_err(|error| {
             anyhow!("{who} printed an input that breaks {}: {error}", file.path.display())

@@ -1,6 +1,4 @@
-//! Public items of earlier releases, as aliases and thin adapters. Nothing in refute uses them.
-
-#![allow(deprecated)]
+//! The earlier way to run a search, and to report on one.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,8 +6,9 @@ use std::time::Duration;
 use anyhow::Result;
 use refute_generators::{Enumerator, Extent, Generator, Spec};
 
+use super::Task;
 use crate::cancel::Cancel;
-use crate::judge::{self, BuiltReference, Grading, Programs};
+use crate::judge::{BuiltReference, Programs};
 use crate::problem::SpecFile;
 use crate::program::{BuildOptions, Program};
 use crate::report::html::{self, Page};
@@ -21,25 +20,6 @@ use crate::stress::{
     Supply, examples_of,
 };
 
-#[deprecated(note = "now `RuntimeOverhead`")]
-pub type Allowance = crate::run::RuntimeOverhead;
-#[deprecated(note = "now `CheckerOrInteractor`")]
-pub type JuryProgram = judge::CheckerOrInteractor;
-#[deprecated(note = "now `BuiltReference`")]
-pub type Solver = BuiltReference;
-#[deprecated(note = "now `ReferenceFailure`")]
-pub type SolverFailure = judge::ReferenceFailure;
-#[deprecated(note = "now `ReferenceHandle`")]
-pub type SolverHandle = judge::ReferenceHandle;
-#[deprecated(note = "now `Grading`")]
-pub type Task = Grading;
-#[deprecated(note = "now `GradingHandle`")]
-pub type TaskHandle<'a> = judge::GradingHandle<'a>;
-#[deprecated(note = "now `GradingPlan`")]
-pub type TaskPlan = judge::GradingPlan;
-#[deprecated(note = "now `SuiteBuilder`")]
-pub type Maker<'a> = crate::suite::SuiteBuilder<'a>;
-
 /// How many inputs [`sample`] takes of a spec.
 const SAMPLES: usize = 300;
 
@@ -49,7 +29,7 @@ pub struct Rig {
     /// How the solution was built.
     pub build: BuildOptions,
     pub reference: Option<BuiltReference>,
-    pub task: Grading,
+    pub task: Task,
     pub validator: Option<Program>,
     pub limits: Limits,
     pub start: Start,
@@ -95,7 +75,7 @@ impl Stress<'_> {
         let programs = Programs {
             reference: rig.reference.clone(),
             brute: None,
-            grading: rig.task.clone(),
+            grading: (&rig.task).into(),
             validators: Vec::from_iter(rig.validator.clone()),
             generators: Vec::new(),
             solution_limits: rig.limits,

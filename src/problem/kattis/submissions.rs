@@ -1,0 +1,218 @@
+//! Finds a package's submissions, and what it expects of each.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use globset::GlobBuilder;
+
+use super::programs::{UNRUNNABLE, program};
+use super::settings::Settings;
+use crate::problem::Verdict::{self, AC, CE, MLE, OLE, RE, TLE, WA};
+use crate::problem::package::Package;
+use crate::problem::{Demand, FullProblem, Rule, Solution, Test};
+
+const RULES: &str = "submissions/submissions.yaml";
+/// Keys that are read, or that have no bearing on a verdict.
+const KEYS: &str = "permitted required score message entrypoint language authors model_solution use_for_time_limit";
+/// The format has no verdicts of its own for too much memory or output.
+const CRASHES: [Verdict; 3] = [RE, MLE, OLE];
+
+/// The verdicts of which one must occur, and those that may.
+type Expectation = (Vec<Verdict>, Vec<Verdict>);
+
+pub fn add(package: &Package, is_legacy: bool, problem: &mut FullProblem) -> Result<()> {
+    let rules = Settings::read(package, RULES)?;
+    let (mut unrunnable, mut unlabelled) = (Vec::new(), Vec::new());
+    for folder in package.list("submissions")? {
+        for path in package.list(&folder)? {
+            let name = package.name(&path);
+            let Some(mut source) = program(package, &path)? else {
+                unrunnable.push(name);
+                continue;
+            };
+            let inner = name.trim_start_matches("submissions/");
+            let (mut usual, mut demands) = (by_folder(inner, is_legacy), Vec::new());
+            for pattern in rules.keys() {
+                if !matches(pattern, inner)? {
+                    continue;
+                }
+                let rule = rules.section(pattern);
+                // A rule under a usual folder's own name takes the place of what is usual.
+                if let Some((needs, _)) = usual.take_if(|_| {
+                    inner.split('/').next() == Some(pattern)
+                        && (rule.has("permitted") || rule.has("required"))
+                }) {
+                    demands.extend(inherited(&rule, pattern, needs));
+                }
+                if let [entry_point] = &rule.words("entrypoint")[..] {
+                    source = source.with_entry_point(entry_point);
+                }
+                demands.extend(demands_of(&rule, &problem.tests)?);
+            }
+            let tags = tags_in(package, &path)?;
+            let usual = usual.or_else(|| by_comment(&tags));
+            demands.extend(stated_score(&tags).map(|it| Demand::of_all(near(it))));
+            let Some((needs, may)) = usual.or_else(|| any_verdict(&demands)) else {
+                unlabelled.push(name);
+                continue;
+            };
+            problem.demands.insert(source.to_string(), demands);
+            let is_partial = inner.starts_with("partially_accepted/");
+            problem
+                .solutions
+                .push(Solution { is_partial, ..Solution::any_of(source, &needs, &may) });
+        }
+    }
+    let is_right = |it: &&Solution| it.expect == AC && it.alternatives.is_empty();
+    let accepted = problem.solutions.iter().filter(is_right);
+    // One that is filed elsewhere may be accepted with part of the score. C++ is the likeliest to
+    // be both fast and installed.
+    let best = accepted.min_by_key(|Solution { source, .. }| {
+        (
+            !source.to_string().starts_with("submissions/accepted/"),
+            source.language_key() != Some("cpp"),
+        )
+    });
+    problem.reference = best.map(|it| it.source.clone().into());
+    problem.leave_out(UNRUNNABLE, &unrunnable);
+    problem.leave_out("as no verdict is expected", &unlabelled);
+    Ok(())
+}
+
+/// The score that the package expects of its reference, if it says.
+pub fn full_score(problem: &FullProblem) -> Option<f64> {
+    let demands = problem.demands.get(&problem.reference.as_ref()?.source.to_string())?;
+    demands.iter().find_map(|demand| match demand.rule {
+        Rule::Score { least, most } if demand.scope.is_none() => Some(least.midpoint(most)),
+        _ => None,
+    })
+}
+
+fn by_folder(name: &str, is_legacy: bool) -> Option<Expectation> {
+    let lax = |verdicts: &[Verdict]| if is_legacy { verdicts.to_vec() } else { Vec::new() };
+    Some(match name.split('/').next()? {
+        "accepted" => (vec![AC], vec![]),
+        "wrong_answer" => (vec![WA], vec![]),
+        "time_limit_exceeded" => (vec![TLE], lax(&[WA])),
+        "run_time_error" => (CRASHES.into(), lax(&[WA, TLE])),
+        "rejected" => (Verdict::FAILURES.into(), vec![]),
+        // A validator may accept it on every test, with part of the score.
+        "partially_accepted" => ([&Verdict::FAILURES[..], &[AC]].concat(), vec![]),
+        "brute_force" => (vec![TLE, RE, MLE, OLE], vec![]),
+        _ => return None,
+    })
+}
+
+/// What a usual folder still asks, where `rule` sets only one of `permitted` and `required`.
+fn inherited(rule: &Settings, folder: &str, needs: Vec<Verdict>) -> Option<Demand> {
+    let rule = match (rule.has("permitted"), rule.has("required")) {
+        (false, _) if folder != "rejected" => Rule::Permitted([&needs[..], &[AC]].concat()),
+        (_, false) if needs != [AC] => Rule::Required(needs),
+        _ => return None,
+    };
+    Some(Demand::of_all(rule))
+}
+
+/// For a submission that only `demands` speak of: any verdict, with the likeliest first.
+fn any_verdict(demands: &[Demand]) -> Option<Expectation> {
+    let overall = || demands.iter().filter(|it| it.scope.is_none()).map(|it| &it.rule);
+    let required =
+        overall().find_map(|it| if let Rule::Required(all) = it { all.first() } else { None });
+    let is_right = overall().any(|it| matches!(it, Rule::Permitted(all) if all == &[AC]));
+    let others = if is_right { &[] } else { &[AC, WA, TLE, RE, MLE, OLE][..] };
+    (!demands.is_empty())
+        .then(|| ([&[*required.filter(|_| !is_right).unwrap_or(&AC)], others].concat(), Vec::new()))
+}
+
+/// The demands of one entry of `submissions.yaml`. Any other key is a pattern for some tests.
+fn demands_of(entry: &Settings, tests: &[Test]) -> Result<Vec<Demand>> {
+    let mut demands = Vec::from_iter(rules_of(entry)?.into_iter().map(Demand::of_all));
+    for pattern in entry.keys().filter(|key| !KEYS.split(' ').any(|it| it == *key)) {
+        let mut names = Vec::new();
+        for test in tests {
+            names.extend(matches(pattern, &test.name)?.then(|| test.name.clone()));
+        }
+        let scope = Some((pattern.trim_start_matches("secret/").to_owned(), names));
+        let rules = rules_of(&entry.section(pattern))?;
+        demands.extend(rules.into_iter().map(|rule| Demand { scope: scope.clone(), rule }));
+    }
+    Ok(demands)
+}
+
+fn rules_of(entry: &Settings) -> Result<Vec<Rule>> {
+    let listed = |key| -> Result<Option<Vec<Verdict>>> {
+        let mut all = Vec::new();
+        for word in entry.words(key) {
+            all.extend(
+                verdicts(&word).with_context(|| format!("{RULES}: `{word}` is no verdict"))?,
+            );
+        }
+        Ok(entry.has(key).then_some(all))
+    };
+    let score = entry.words("score").iter().map(|it| it.parse()).collect::<Result<Vec<f64>, _>>();
+    let score = match score.with_context(|| format!("{RULES}: a `score` is one number or two"))?[..]
+    {
+        [] => None,
+        [score] => Some(near(score)),
+        [least, .., most] => Some(Rule::Score { least, most }),
+    };
+    let message = entry.text("message").map(|it| Rule::Message(it.into()));
+    let rules = [
+        listed("permitted")?.map(Rule::Permitted),
+        listed("required")?.map(Rule::Required),
+        score,
+        message,
+    ];
+    Ok(rules.into_iter().flatten().collect())
+}
+
+/// Packages round a score to two places.
+fn near(score: f64) -> Rule {
+    Rule::Score { least: score - 0.005, most: score + 0.005 }
+}
+
+/// Whether `pattern` matches the path `name`, or a folder above it.
+fn matches(pattern: &str, name: &str) -> Result<bool> {
+    let glob = GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build();
+    let glob = glob.context(RULES)?.compile_matcher();
+    Ok(Path::new(name).ancestors().any(|path| glob.is_match(path)))
+}
+
+/// What follows each of DOMjudge's tags, such as `@EXPECTED_RESULTS@: CORRECT`, in a submission.
+fn tags_in(package: &Package, path: &Path) -> Result<Vec<String>> {
+    let files = if path.is_dir() { package.list(path)? } else { vec![path.to_owned()] };
+    let texts = files.iter().filter_map(|file| fs::read(file).ok());
+    let tags = |bytes: Vec<u8>| {
+        let text = String::from_utf8_lossy(&bytes).to_uppercase();
+        let rests = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"].map(|tag| text.split_once(tag));
+        Vec::from_iter(
+            rests.into_iter().flatten().filter_map(|(_, rest)| Some(rest.lines().next()?.into())),
+        )
+    };
+    Ok(texts.flat_map(tags).collect())
+}
+
+/// The tags name the verdict of the first test that fails, and say nothing of later ones.
+fn by_comment(tags: &[String]) -> Option<Expectation> {
+    let words = tags.iter().flat_map(|tag| tag.split([',', ' ']));
+    let needs: Vec<_> = words.filter_map(verdicts).flatten().copied().collect();
+    let may = if needs == [AC] { Vec::new() } else { Verdict::FAILURES.into() };
+    (!needs.is_empty()).then_some((needs, may))
+}
+
+fn stated_score(tags: &[String]) -> Option<f64> {
+    tags.iter().find_map(|tag| tag.split_whitespace().next()?.parse().ok())
+}
+
+fn verdicts(word: &str) -> Option<&'static [Verdict]> {
+    Some(match word {
+        "AC" | "CORRECT" | "ACCEPTED" => &[AC],
+        "WA" | "WRONG-ANSWER" | "WRONG_ANSWER" | "NO-OUTPUT" => &[WA],
+        "TLE" | "TIMELIMIT" | "TIME_LIMIT_EXCEEDED" => &[TLE],
+        "RTE" | "RUN-ERROR" | "RUN_TIME_ERROR" => &CRASHES,
+        "OUTPUT-LIMIT" => &[OLE],
+        "COMPILER-ERROR" => &[CE],
+        _ => return None,
+    })
+}

@@ -1,0 +1,54 @@
+//! A folder that builds and starts itself, with the scripts `build` and `run`.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::parts::SCRIPTS;
+use super::recipe::Recipe;
+use super::{BuildOptions, access, tool};
+use crate::files;
+use crate::run::{Executable, Kind, Sandbox, make_executable};
+
+/// Runs any `build` in a copy of `staged`. Returns how to start the `run` that is then there.
+pub fn build(
+    staged: &Path,
+    args: &[String],
+    options: &BuildOptions,
+) -> Result<Result<(Executable, String), String>> {
+    let [build, run] = SCRIPTS;
+    let sandbox = || options.sandbox.then(toolchains);
+    let built = Recipe::default().add(staged).add(options.sandbox.to_string()).fetch(|out| {
+        files::copy_folder(staged, out)?;
+        if out.join(build).is_file() {
+            make_executable(&out.join(build))?;
+            let words = ["-c".into(), format!("cd \"$0\" && exec ./{build}").into(), out.into()];
+            let sandbox = sandbox().map(|it| it.writing([out]));
+            if let Err(complaint) =
+                tool::call("/bin/sh".as_ref(), words.into(), sandbox, &|| false)?.output()
+            {
+                return Ok(Err(complaint));
+            }
+        }
+        if !out.join(run).symlink_metadata().is_ok_and(|it| it.is_file()) {
+            return Ok(Err(format!("its `{build}` script must leave a file named `{run}`")));
+        }
+        make_executable(&out.join(run))?;
+        Ok(Ok(Vec::new()))
+    })?;
+    Ok(built.map(|out| {
+        let executable =
+            Executable::new(&out.join(run), args.iter().map(OsString::from), Kind::Plain);
+        let executable = executable.with_sandbox(sandbox().map(|it| it.reading([&out])));
+        (executable.beside(&out), format!("{:?} {args:?}", staged.file_name()))
+    }))
+}
+
+/// A script may call any compiler or interpreter.
+fn toolchains() -> Sandbox {
+    let languages = super::table::languages().unwrap_or_default();
+    let named = languages.iter().filter_map(|it| which::which(&it.tools[0]).ok());
+    let real = languages.iter().filter_map(|it| it.tool().ok().map(Path::to_owned));
+    Sandbox::default().reading(named.chain(real).flat_map(|tool| access::installation(&tool)))
+}

@@ -1,0 +1,53 @@
+//! A language's specimen: a program that every working toolchain builds.
+//!
+//! It tells a broken toolchain from a broken source, and it warms the compiler's own cache.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+
+use super::language::{Language, Placeholders};
+use super::recipe::Recipe;
+use super::{helpers, tool};
+
+/// The folder within a build that holds the compiler's own cache.
+pub const CACHE: &str = "compiler-cache";
+
+/// Builds the specimen, if the language has one, and returns its folder.
+pub fn build(language: &Language) -> Result<Option<PathBuf>> {
+    let Some(text) = &language.specimen else { return Ok(None) };
+    let tool = language.tool()?;
+    let mut recipe = Recipe::default();
+    recipe.add_stamp(tool).add(text).add(language.compile.join("\0")).add_watched(&language.watch);
+    let built = recipe.fetch(|out| {
+        let source = &out.join("specimen").with_extension(&language.extensions[0]);
+        fs::write(source, text)?;
+        for (name, text) in helpers::named_in(language.compile.iter()) {
+            fs::write(out.join(name), text)?;
+        }
+        let args = Placeholders::new(tool, source, out).fill(&language.compile);
+        let (program, args) = with_cache(language, tool, args, out);
+        Ok(tool::call(program, args, None, &|| false)?.output().map(|_| Vec::new()))
+    })?;
+    built.map(Some).map_err(|complaint| {
+        let needs = language.needs.as_deref().unwrap_or("a toolchain that works");
+        let (tool, name) = (tool.display(), &language.name);
+        anyhow!("{tool} cannot build even an empty {name} program; install {needs}. It says:\n{complaint}")
+    })
+}
+
+/// The command that calls `tool` with its own cache inside `out`.
+pub fn with_cache<'a>(
+    language: &Language,
+    tool: &'a Path,
+    mut args: Vec<OsString>,
+    out: &Path,
+) -> (&'a Path, Vec<OsString>) {
+    let Some(variable) = &language.cache_variable else { return (tool, args) };
+    let mut setting = OsString::from(format!("{variable}="));
+    setting.push(out.join(CACHE));
+    args.splice(..0, [setting, tool.into()]);
+    ("/usr/bin/env".as_ref(), args)
+}
