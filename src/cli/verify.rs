@@ -103,6 +103,8 @@ pub fn run(mut args: Args) -> Result<Status> {
         .iter()
         .filter(|it| it.result.verdict.is_none() && it.surprise.is_some())
         .count();
-    ensure!(unjudged == 0, "{unjudged} of {} solutions could not be judged", solutions.len());
+    // A fault of the checker's that was found is the result, and explains the missing verdicts.
+    let is_explained = unjudged == 0 || !found.errors.is_empty();
+    ensure!(is_explained, "{unjudged} of {} solutions could not be judged", solutions.len());
     Ok(Status::passed(passed))
 }

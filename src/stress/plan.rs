@@ -62,7 +62,10 @@ impl StressTest<'_> {
             Some(Stop::Unanswered(input, why)) => {
                 return Err(self.reference_fault(input.text(), &why));
             }
-            Some(Stop::Error(error)) => return Err(error),
+            Some(Stop::Error(error, Some(input))) => {
+                return Err(self.with_faulty_input(error, &input));
+            }
+            Some(Stop::Error(error, None)) => return Err(error),
             None => self.confirm_reserve(reserve)?,
         };
         let mut found = find.map(|find| {

@@ -92,7 +92,7 @@ fn the_table_names_what_the_linker_missed() {
 #[test]
 fn a_submission_that_breaks_the_checker_has_no_verdict_and_stops_no_other() {
     let folder = class();
-    let checker = r#"--checker "sh -c 'test -s \"\$2\" || exit 3' sh""#;
+    let checker = r#"--checker "sh -c 'test -s \"\$2\" || exit 3; ! grep -q junk \"\$2\"' sh""#;
     let run = folder.refute(&format!("judge true cat --tests t {checker} --json")).exits(2);
     let solutions = &run.complains("1 of 2 solutions could not be judged").json()["solutions"];
     assert_eq!((&solutions[0]["verdict"], &solutions[1]["verdict"]), (&json!(null), &json!("AC")));

@@ -74,7 +74,10 @@ fn a_checker_gets_the_problem_s_arguments() {
     }
     for status in [0, 1] {
         let folder = edited(&format!("checker = 'c.py'\nchecker_args = ['{status}']"));
-        folder.write("c.py", "import sys\nexit(int(sys.argv[1]))");
+        folder.write(
+            "c.py",
+            "import sys\nexit(int(sys.argv[1]) or int(b'junk' in open(sys.argv[3], 'rb').read()))",
+        );
         folder.refute("judge cat").exits(status);
     }
 }

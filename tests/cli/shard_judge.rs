@@ -96,8 +96,7 @@ fn partial_credit_survives_merging() {
 #[test]
 fn a_solution_that_one_shard_could_not_judge_has_no_verdict() {
     let folder = echoes();
-    let judge =
-        r#"judge "grep -v 9" "sed /2/d" --tests t --checker "sh -c 'test -s \$2 || exit 3' sh""#;
+    let judge = r#"judge "grep -v 9" "sed /2/d" --tests t --checker "sh -c 'test -s \$2 || exit 3; ! grep -q junk \$2' sh""#;
     let whole = untimed(folder.refute(&format!("{judge} --json")).exits(2).json());
     let files = run_shards(&folder, judge, 2);
     let merged = folder.refute(&format!("merge {files} --json")).exits(2);

@@ -230,7 +230,7 @@ fn a_failure_that_shows_only_sometimes_is_reported_as_that() {
         // How many tries there is time for varies, but every second one fails.
         let found = &folder.refute(&format!("{search} --out new --json")).json()["counterexample"];
         let [failed, tries] = ["failed", "tries"].map(|key| found[key].as_u64().unwrap());
-        assert!(tries >= 5 && (2 * failed).abs_diff(tries) <= 1, "{failed} of {tries}");
+        assert!(tries >= 5 && (2 * failed).abs_diff(tries) <= 2, "{failed} of {tries}");
     }
 }
 

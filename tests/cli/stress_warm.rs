@@ -14,7 +14,13 @@ fn a_helper_that_fails_only_when_warm_is_started_cold() {
     }
     let folder = Folder::with(&[
         ("in.spec", "n: 1..20"),
-        ("judge.py", &two_faced("sys.exit(1)", "pass")),
+        (
+            "judge.py",
+            &two_faced(
+                "sys.exit(1)",
+                "sys.exit(any(b'junk' in open(it, 'rb').read() for it in sys.argv[1:]))",
+            ),
+        ),
         ("echo.py", &two_faced("sys.exit(1)", "print(input())")),
     ]);
     for programs in ["cat --checker judge.py", "cat --validator judge.py", "echo.py"] {

@@ -126,7 +126,8 @@ fn a_partially_accepted_solution_may_not_get_every_point() {
     }
     let folder = Folder::with(&[
         ("p/problem.yaml", "type: scoring"),
-        ("p/data/secret/testdata.yaml", "accept_score: 50"),
+        ("p/data/testdata.yaml", "grader_flags: ignore_sample\non_reject: continue"),
+        ("p/data/secret/testdata.yaml", "accept_score: 50\ngrader_flags: always_accept"),
     ]);
     for (number, name) in ["sample/1", "secret/a/1", "secret/b/1"].iter().enumerate() {
         for end in ["in", "ans"] {

@@ -179,7 +179,7 @@ fn a_compiler_reads_headers_but_not_the_answers_beside_them() {
         desk.write("own.h", "42\n");
         desk.write("library/bare", "// A header with no ending.\n42\n");
         desk.write("library/answer", "42\n");
-        desk.write("library/reference.c", "42\n");
+        desk.write("library/reference.c", "42 // int main()\n");
         desk.give("library");
         symlink("1.ans", desk.path("link.h")).unwrap();
         let files = [("own.h", "AC"), ("bare", "AC"), ("1.ans", "CE"), ("answer", "CE")];

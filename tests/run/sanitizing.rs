@@ -75,7 +75,8 @@ fn the_flag_checks_the_solution_but_not_the_reference() {
     if !has("gcc") {
         return;
     }
-    let overflowing = "int main(int one) { volatile int sum = 2147483647 + one; }";
+    let overflowing =
+        "int main(int one) { volatile int sum = 2147483647 + one; __builtin_puts(\"1\"); }";
     let folder = Folder::with(&[("a.c", overflowing), ("tests/1.in", "")]);
     folder.refute("judge a.c --tests tests --reference a.c").exits(0);
     folder.refute("judge a.c --tests tests --reference a.c --sanitize").exits(1).prints("RE");

@@ -100,7 +100,7 @@ pub fn remarks(found: &Counterexample, context: &Context) -> Vec<String> {
              Look for uninitialised memory, randomness or timing."
         ));
     }
-    if found.failure.variant == Variant::Filled {
+    if found.failure.variant == Variant::Filled && failed == tries {
         remarks.push(
             "It fails when fresh memory holds garbage, as it may on a judge. Look for a local \
              variable, an array or a block from `new` that is read before it is set."

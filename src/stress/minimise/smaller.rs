@@ -69,7 +69,7 @@ pub fn look_for_smaller(
             Some(found)
         }
         // The input in hand is worth more than a fault on some other.
-        Some(Stop::Error(error)) => {
+        Some(Stop::Error(error, _)) => {
             test.warn(format!("gave up on small inputs: {error:#}"));
             None
         }

@@ -88,7 +88,8 @@ pub enum Stop {
     Failed(Find),
     /// The reference failed on this input, for no reason of size.
     Unanswered(Candidate, ReferenceFailure),
-    Error(anyhow::Error),
+    /// With the input that was running, if any.
+    Error(anyhow::Error, Option<Vec<u8>>),
 }
 
 pub struct Searched {
@@ -215,7 +216,7 @@ impl Running<'_> {
             let (got, observed) = match tried {
                 Ok(Some((input, seen))) => self.record(&mut state, turn.number, input, seen),
                 Ok(None) => (Yield::Nothing, None),
-                Err(error) => self.end(&mut state, turn.number, Stop::Error(error)),
+                Err((error, input)) => self.end(&mut state, turn.number, Stop::Error(error, input)),
             };
             state.scheduler.finish(turn, clock(), got, observed);
             if state.waiting > 0 {
@@ -231,18 +232,20 @@ impl Running<'_> {
         recipe: Recipe,
         thread: usize,
         executor: &mut impl Executor,
-    ) -> Result<Option<(Measured, Observation)>> {
+    ) -> Result<Option<(Measured, Observation)>, (anyhow::Error, Option<Vec<u8>>)> {
         let (search, number) = (self.search, turn.number);
         let is_unwanted = || !self.state().scheduler.wants(number, (self.clock)());
         let cancel = search.cancel.or(&is_unwanted);
-        let Some(candidate) = recipe(thread, cancel)? else { return Ok(None) };
+        let Some(candidate) = recipe(thread, cancel).map_err(|it| (it, None))? else {
+            return Ok(None);
+        };
         let input = self.measure(number, candidate);
         let Some((start, limits)) = self.terms(number, &input) else {
             return Ok(Some((input, Observation::default())));
         };
         let began = (self.clock)();
-        let seen =
-            executor.execute(Trial { input: input.candidate.text(), start, limits }, cancel)?;
+        let trial = Trial { input: input.candidate.text(), start, limits };
+        let seen = executor.execute(trial, cancel).map_err(|it| (it, Some(trial.input.into())))?;
         if start == Start::Cold {
             self.state().cold_time += (self.clock)() - began;
         }
