@@ -1,19 +1,20 @@
-//! The built-in checkers against testlib's own, which `REFUTE_TESTLIB_CHECKERS` must lead to:
-//! a folder with the programs `wcmp`, `lcmp` and `rcmp6`.
+//! The built-in checkers against the verdicts that testlib 0.9.45's own gave.
+//!
+//! If `REFUTE_TESTLIB_CHECKERS` names a folder with the programs `wcmp`, `lcmp` and `rcmp6`, the
+//! recorded verdicts are checked against those too.
 
-use std::io::Write;
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::Command;
-use std::{env, fs, io};
+use std::{env, fs};
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use refute_checker::Builtin;
 
 const PAIRS: usize = 1000;
-const WCMP: Twins = Twins("wcmp", Builtin::Tokens);
-const LCMP: Twins = Twins("lcmp", Builtin::Lines);
-const RCMP6: Twins = Twins("rcmp6", Builtin::Float(1e-6));
+const WCMP: Twins = Twins("wcmp", Builtin::Tokens, include_str!("verdicts/wcmp.txt"));
+const LCMP: Twins = Twins("lcmp", Builtin::Lines, include_str!("verdicts/lcmp.txt"));
+const RCMP6: Twins = Twins("rcmp6", Builtin::Float(1e-6), include_str!("verdicts/rcmp6.txt"));
 
 #[test]
 fn tokens_and_lines_agree_with_wcmp_and_lcmp() {
@@ -63,44 +64,55 @@ fn the_differences_in_the_manual_are_real() {
         (RCMP6, "inf", "inf", true),
         (RCMP6, "2e301", "1e301", false),
     ] {
-        let Some(verdicts) = twins.verdicts(output, answer) else { return };
-        assert_eq!(verdicts, (we_accept, !we_accept), "{}: {output:?} for {answer:?}", twins.0);
+        let case = format!("{}: {output:?} for {answer:?}", twins.0);
+        assert_eq!(twins.ours(output, answer), we_accept, "{case}");
+        assert_ne!(twins.theirs(output, answer), Some(we_accept), "{case}");
     }
 }
 
-/// One of testlib's checkers, and ours for the same job.
+/// One of testlib's checkers, ours for the same job, and what theirs said of each seeded pair in
+/// turn: `+` for accepted and `-` for not.
 #[derive(Clone, Copy)]
-struct Twins(&'static str, Builtin);
+struct Twins(&'static str, Builtin, &'static str);
 
 impl Twins {
     fn agree_on(self, pair: impl Fn(&mut ChaCha8Rng) -> (String, String)) {
         let mut rng = ChaCha8Rng::seed_from_u64(1);
-        let mut accepted = 0;
-        for _ in 0..PAIRS {
-            let (output, answer) = pair(&mut rng);
-            let Some((ours, theirs)) = self.verdicts(&output, &answer) else { return };
-            assert_eq!(ours, theirs, "{}: {output:?} for {answer:?}", self.0);
-            accepted += usize::from(ours);
+        let pairs: Vec<_> = (0..PAIRS).map(|_| pair(&mut rng)).collect();
+        let (name, recorded) = (self.0, self.2.replace(char::is_whitespace, ""));
+        let mark = |accepts| if accepts { '+' } else { '-' };
+        let live = pairs.iter().map(|(output, answer)| self.theirs(output, answer).map(mark));
+        if let Some(live) = live.collect::<Option<String>>() {
+            assert!(live == recorded, "verdicts/{name}.txt should hold:\n{live}");
         }
+        assert_eq!(recorded.len(), PAIRS);
+        for ((output, answer), theirs) in pairs.iter().zip(recorded.chars()) {
+            assert_eq!(
+                mark(self.ours(output, answer)),
+                theirs,
+                "{name}: {output:?} for {answer:?}"
+            );
+        }
+        let accepted = recorded.matches('+').count();
         assert!((PAIRS / 10..PAIRS * 9 / 10).contains(&accepted), "one-sided pairs: {accepted}");
     }
 
-    /// Whether ours accepts and whether theirs does, or `None` without theirs.
-    fn verdicts(self, output: &str, answer: &str) -> Option<(bool, bool)> {
-        let Some(checkers) = env::var_os("REFUTE_TESTLIB_CHECKERS").map(PathBuf::from) else {
-            // The test harness would swallow `eprintln!`.
-            let _ = writeln!(io::stderr(), "SKIPPED {}: no REFUTE_TESTLIB_CHECKERS", self.0);
-            return None;
-        };
+    fn ours(self, output: &str, answer: &str) -> bool {
+        self.1.compare_bytes(output.as_bytes(), answer.as_bytes()).is_none()
+    }
+
+    /// Whether the real checker accepts, if it is at hand.
+    fn theirs(self, output: &str, answer: &str) -> Option<bool> {
+        let checkers = env::var_os("REFUTE_TESTLIB_CHECKERS").filter(|it| !it.is_empty())?;
         let folder = tempfile::tempdir().unwrap();
         let files = [("in", ""), ("out", output), ("ans", answer)].map(|(name, text)| {
             let path = folder.path().join(name);
             fs::write(&path, text).unwrap();
             path
         });
-        let theirs = Command::new(checkers.join(self.0)).args(files).output().unwrap();
-        let ours = self.1.compare_bytes(output.as_bytes(), answer.as_bytes());
-        Some((ours.is_none(), theirs.status.success()))
+        let program = Path::new(&checkers).join(self.0);
+        let run = Command::new(&program).args(files).output();
+        Some(run.unwrap_or_else(|error| panic!("{}: {error}", program.display())).status.success())
     }
 }
 
