@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::decimal::{Decimal, Distance};
 use crate::{ParseError, number};
 
 /// With no flag set, tokens must be equal but for the case of ASCII letters.
@@ -17,12 +18,21 @@ pub struct Kattis {
 impl Kattis {
     /// Whether two numbers are within either tolerance. Integers get it too, and there is no slack.
     pub(crate) fn close(&self, got: &[u8], expected: &[u8]) -> bool {
-        let Some((got, expected)) = number::real(got).zip(number::real(expected)) else {
-            return false;
-        };
-        let error = (got - expected).abs();
-        self.absolute_tolerance.is_some_and(|tolerance| error <= tolerance)
-            || self.relative_tolerance.is_some_and(|tolerance| error <= tolerance * expected.abs())
+        // Most pairs pass with room to spare, which `f64` shows faster than exact digits do.
+        if let Some((got, expected)) = number::real(got).zip(number::real(expected)) {
+            let rounding = (got.abs() + expected.abs()) * 4.0 * f64::EPSILON + f64::MIN_POSITIVE;
+            let absolute = (got - expected).abs() + rounding;
+            if self.allows(Distance { absolute, relative: absolute / expected.abs() }) {
+                return true;
+            }
+        }
+        let numbers = Decimal::parse(got).zip(Decimal::parse(expected));
+        numbers.is_some_and(|(got, expected)| self.allows(got.distance(&expected)))
+    }
+
+    fn allows(&self, Distance { absolute, relative }: Distance) -> bool {
+        self.absolute_tolerance.is_some_and(|tolerance| absolute <= tolerance)
+            || self.relative_tolerance.is_some_and(|tolerance| relative <= tolerance)
     }
 }
 

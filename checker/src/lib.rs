@@ -11,6 +11,7 @@
 //! assert_eq!(mismatch.message, "line 1, token 2: expected `4`, got `5`");
 //! ```
 
+mod decimal;
 mod excerpt;
 mod kattis;
 mod mismatch;

@@ -122,6 +122,21 @@ fn kattis_follows_its_flags() {
         ("float_relative_tolerance 1e-6", "0", "1e-7", false),
         ("float_relative_tolerance 0.5", "-10", "-15", true),
         ("float_relative_tolerance 0.5", "5", "10", false),
+        ("float_tolerance 0", "0", "1e-4000", false),
+        ("float_tolerance 0", "0", "-0.0e-4000", true),
+        ("float_tolerance 0", "12.50", "+.125E2", true),
+        ("float_tolerance 0", "9007199254740992", "9007199254740993", false),
+        ("float_tolerance 0", "1", "1.00000000000000000000000000000000000000000001", false),
+        ("float_tolerance 1e-6", "0", "1e-4000", true),
+        ("float_tolerance 1e-6", "1e400", "1.0000001e400", true),
+        ("float_tolerance 1e-6", "1e400", "-1e400", false),
+        ("float_tolerance 1e-6", "0", "1e2000000000", false),
+        ("float_tolerance 1e-6", "0", ".", false),
+        ("float_relative_tolerance 1e-6", "0", "1e-4000", false),
+        ("float_relative_tolerance 1e-6", "1e-400", "2e-400", false),
+        ("float_relative_tolerance 1e-6", "1e-400", "1.0000001e-400", true),
+        ("float_absolute_tolerance 0.5", "1000000000000000000", "1000000000000000001", false),
+        ("float_absolute_tolerance 0.1", "1.0", "1.1", true),
     ] {
         let checker: Builtin = format!("kattis:{flags}").parse().unwrap();
         assert_eq!(accepts(checker, output, answer), accepted, "{flags}: {output} for {answer}");
