@@ -2,7 +2,7 @@
 
 use super::error::{Checked, Span, SpecError, fault};
 use super::expr::{Expr, Fold, Op};
-use super::lex::{Lexeme, lex};
+use super::lex::{Lexeme, as_range, grouped, lex};
 use super::parse_expr::Pending;
 use super::spec::*;
 
@@ -273,6 +273,42 @@ impl<'a> Parser<'a> {
         });
         self.block = self.spec.blocks.len() - 1;
         Ok(self.block)
+    }
+
+    /// Refuses a number like `100.000` among the lexemes since `first`. Unless they deal in
+    /// fractions, its point parts thousands.
+    pub(crate) fn refuse_thousands(&self, first: usize) -> Checked<()> {
+        let (spec, lexemes) = (&self.spec, &self.lexemes[first..self.at]);
+        let has_decimals = |id: FieldId| {
+            matches!(spec.fields[id].kind, Kind::Number { decimals: 1.., .. })
+                && lexemes.iter().any(|it| it.0 == Lexeme::Name(spec.name_of(id)))
+        };
+        for (at, (lexeme, span)) in lexemes.iter().enumerate() {
+            let Lexeme::Number(_, scale) = *lexeme else { continue };
+            let Some((head, tail)) = spec.source[span.clone()].split_once('.') else { continue };
+            let is_group = tail.len() == 3 && tail.bytes().all(|byte| byte.is_ascii_digit());
+            let mut around = lexemes[at.saturating_sub(1)..].iter().take(3);
+            let is_factor = scale > 0 && around.any(|it| it.0 == Lexeme::Symbol("*"));
+            let is_unclear = is_group && head.len() <= 3 && !head.starts_with('0') && !is_factor;
+            if is_unclear && !(0..spec.fields.len()).any(has_decimals) {
+                return grouped(&spec.source, span);
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses `1-100`, the lexemes since `first`, where a range may stand: nobody writes -99 so.
+    pub(crate) fn refuse_dash(&self, first: usize, value: &Expr) -> Checked<()> {
+        let sign = usize::from(self.lexemes[first].0 == Lexeme::Symbol("-"));
+        match &self.lexemes[first + sign..self.at] {
+            [(Lexeme::Number(..), _), (Lexeme::Symbol("-"), dash), ..]
+                if value.as_number().is_some_and(|value| value < 0) =>
+            {
+                let range = as_range(&self.spec.source, dash);
+                fault(dash, format!("this subtracts; write a range as `{range}`"))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn push(&mut self, statement: Statement) {

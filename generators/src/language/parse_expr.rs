@@ -69,7 +69,10 @@ impl Parser<'_> {
     /// An integer that gives the length of something.
     pub fn count(&mut self) -> Checked<Expr> {
         self.expr_start = self.at;
-        let expr = self.binary(SUM)?.integer()?;
+        let typed = self.binary(SUM)?;
+        self.refuse_thousands(self.expr_start)?;
+        let expr = typed.integer()?;
+        self.refuse_dash(self.expr_start, &expr)?;
         expr.each_part(&mut |part| {
             if let Expr::Field(id) = part {
                 self.spec.fields[*id].is_count = true;
@@ -89,6 +92,7 @@ impl Parser<'_> {
             self.at = self.expr_start;
             parts = vec![self.binary(OR)?];
         }
+        self.refuse_thousands(self.expr_start)?;
         parts.into_iter().map(|part| Ok((part.truth()?, part.span))).collect()
     }
 

@@ -105,9 +105,14 @@ impl Parser<'_> {
     }
 
     pub fn numbers(&mut self) -> Checked<Domain> {
-        let start = self.span().start;
+        let (first, start) = (self.at, self.span().start);
         let lo = self.number()?;
-        let hi = if self.eat("..") { self.number()? } else { lo.clone() };
+        let hi = if self.eat("..") {
+            self.number()?
+        } else {
+            self.refuse_dash(first, &lo.0)?;
+            lo.clone()
+        };
         let (mut decimals, mut padded) = (0, false);
         if self.eat_word("decimals") {
             padded = self.eat_word("exactly");
@@ -116,6 +121,9 @@ impl Parser<'_> {
                 _ => return self.expected(&format!("a number of digits, up to {MAX_DECIMALS}")),
             };
             self.advance();
+        }
+        if decimals == 0 {
+            self.refuse_thousands(first)?;
         }
         let span = self.span_from(start);
         let needed = lo.1.max(hi.1);
@@ -137,7 +145,7 @@ impl Parser<'_> {
     }
 
     fn one_of(&mut self) -> Checked<Domain> {
-        let start = self.span().start;
+        let (first, start) = (self.at, self.span().start);
         let mut values = Vec::new();
         while values.is_empty() || self.eat("|") {
             let sign = if self.eat("-") { -1 } else { 1 };
@@ -157,6 +165,7 @@ impl Parser<'_> {
         if self.peek() == Lexeme::Symbol("..") {
             return fault(&self.span_from(start), "a range needs a name, like `x: 1..10`");
         }
+        self.refuse_thousands(first)?;
         // Among words, a number is one more word.
         let has_words = values.iter().any(|value| matches!(value, Value::Text(_)));
         let mut distinct = Vec::new();

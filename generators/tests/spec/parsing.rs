@@ -89,3 +89,58 @@ fn a_bad_narrowing_says_what_would_do() {
         assert!(error.contains(part), "{error}");
     }
 }
+
+#[test]
+fn a_statements_notation_is_read_as_what_it_means() {
+    let cases = [
+        ("x: 1..2×10⁵", "x: 1..200000"),
+        ("x: −10¹⁸..2⋅10^{5}", "x: -10^18..200000"),
+        (r"x: –5..$2 \cdot 10^{2+3}$", "x: -5..200000"),
+        (r"x: 1 \ldots 2\times100\,000", "x: 1..200000"),
+        ("x: 1…1{,}000'000", "x: 1..1000000"),
+        ("n: 2..9, x: 1..n²", "n: 2..9, x: 1..n^2"),
+        ("repeat 2^{2} { x: 1..10^{3}}", "repeat 4 { x: 1..1000 }"),
+        ("x: 1..99; require 5 ≤ x ≠ 7 && 9 ≥ x", "x: 1..99; require 5 <= x != 7 && 9 >= x"),
+        (r"x: 1..99; require 5 \le x \leq 9", "x: 1..99; require 5 <= x <= 9"),
+        // These only look like the notation.
+        ("x²: 1..9, y: 1..x²", "x: 1..9, y: 1..x"),
+        ("x: 1..max(1,500)", "x: 1..500"),
+        ("1,500", "1, 500"),
+        ("x: 1..5,0", "x: 1..5, 0"),
+        ("graph 100,200 { u, v }", "graph 100, 200 { u, v }"),
+        ("x: 0..1.000 decimals 3; require x < 1.000", "x: 0..1 decimals 3; require x < 1"),
+        ("x: 1..9; require 1.125*x < 5", "x: 1..9; require x*1.1250 < 5"),
+        ("x: 0..1, y: 1-x, z: 100-1", "x: 0..1, y: -x+1, z: 99"),
+    ];
+    for (written, plain) in cases {
+        let inputs =
+            |text| [1, 2, 3].map(|seed| crate::generate(&crate::spec(text, ""), seed, None));
+        assert_eq!(inputs(written), inputs(plain), "{written}");
+    }
+}
+
+#[test]
+fn an_unclear_number_or_range_is_refused_with_its_plain_form() {
+    let cases = [
+        ("n: 1..200,000", "`200000`"),
+        ("n: 1..2,500", "`2500`"),
+        ("n: 1..1,00,000", "`100000`"),
+        ("n: 1..200 000", "`200000`"),
+        ("n: 1..200, 000", "`200000`"),
+        ("n: 1..9, m: 1..min(n,200,000)", "`200000`"),
+        ("n: 1..9, m: 1..min(n, 2,500)", "`2500`"),
+        ("n: 1..100.000", "`100000`"),
+        ("n: 1..1.000.000", "`1000000`"),
+        ("x: 0..1 decimals 3; a[1.000]: 1..9", "`1000`"),
+        ("a[9]: 1..9; require sum(a) <= 200.000", "`200000`"),
+        ("n: 1–100", "`1..100`"),
+        ("n: 1 — 10^5", "`1..10^5`"),
+        ("n: 1-100", "`1..100`"),
+        ("n: −5−5", "`−5..5`"),
+        ("s: string(1-50, \"ab\")", "`1..50`"),
+    ];
+    for (text, advice) in cases {
+        let error = Spec::parse(text).unwrap_err().to_string();
+        assert!(error.contains(advice), "{text:?} gave {error:?}");
+    }
+}
