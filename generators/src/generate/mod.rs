@@ -15,8 +15,9 @@ pub use lists::ARRAY_SHAPES;
 
 use crate::input::Input;
 use crate::language::error::{Checked, SpecError};
+use crate::language::expr::Expr;
 use crate::language::scope::Scope;
-use crate::language::spec::{Bounds, Kind, ROOT, Role, Runs, Spec};
+use crate::language::spec::{Bounds, Field, FieldId, Kind, ROOT, Role, Runs, Spec, Statement};
 use crate::language::walk::{Cell, Extent, Walk};
 use crate::lookahead::{Forecast, Lookahead, seek};
 use crate::print::{MAX_BYTES, too_large};
@@ -52,13 +53,19 @@ pub(crate) struct Plan {
     tuples: Vec<tuples::Tuple>,
     /// The fewest tokens and letters in an input.
     least_volume: i128,
+    /// Whether even the least input is within the limit on size.
+    fits: Checked<()>,
     max_waste: usize,
 }
 
 impl Generator {
     pub fn new(spec: &Spec) -> Generator {
-        let plans = pinned(spec).into_iter().chain([spec.clone()]).map(Plan::new);
-        Generator { plans: plans.collect() }
+        let mut plans = Vec::from_iter(pinned(spec).map(Plan::new));
+        // Unpinned, lengths that nothing holds back would only grow to the same size, slowly.
+        if plans.iter().all(|plan| plan.fits.is_ok()) || has_yielding_wish(spec) {
+            plans.push(Plan::new(spec.clone()));
+        }
+        Generator { plans }
     }
 
     /// Makes it give up soon on an input that is hard to find.
@@ -133,7 +140,8 @@ impl Plan {
         let lookahead = Lookahead::new(&spec);
         let least_volume = volume(lookahead.forecast(&Scope::new(&spec), 0)).sum();
         let (quotas, tuples) = (quota::quotas(&spec), tuples::tuples(&spec));
-        Plan { spec, lookahead, quotas, tuples, least_volume, max_waste: MAX_WASTE }
+        let fits = check_size(lookahead.forecast(&Scope::new(&spec), 0), 0);
+        Plan { spec, lookahead, quotas, tuples, least_volume, fits, max_waste: MAX_WASTE }
     }
 
     pub(crate) fn draw(&self, seed: u64, index: u64, aim: Aim) -> Checked<Input> {
@@ -150,12 +158,7 @@ impl Plan {
         mut sampler: Sampler<'p>,
         cells: Option<Vec<Cell>>,
     ) -> Checked<(Generated, Vec<Cell>)> {
-        if self.least_volume > MAX_BYTES as i128 {
-            let scope = Scope::new(&self.spec);
-            let volumes = volume(self.lookahead.forecast(&scope, 0)).enumerate();
-            let largest = volumes.max_by_key(|&(_, volume)| volume).map_or(0, |(id, _)| id);
-            return too_large(&self.spec.fields[largest].span);
-        }
+        self.fits.clone()?;
         loop {
             let mut walk = Walk::new(&self.spec, sampler);
             walk.cells = cells.clone();
@@ -183,6 +186,44 @@ fn volume<'a>(forecast: Forecast<'a>) -> impl Iterator<Item = i128> + 'a {
         // Capped, so that the volumes of all fields can be added up.
         forecast.values_of(id, ROOT, &each, false).sum.lo.min(1 << 64)
     })
+}
+
+/// Fails if what must yet come, after `written` bytes, puts the input over the limit on size.
+fn check_size(forecast: Forecast, written: usize) -> Checked<()> {
+    let fields = &forecast.scope.spec.fields;
+    let bytes = |&id: &FieldId| {
+        // A token has a space or a newline after it.
+        let each = |view: Forecast| {
+            let bounds = view.field(id);
+            Bounds::only(match fields[id].kind {
+                _ if fields[id].role == Role::Index => 1,
+                Kind::Text { .. } => bounds.lo.max(0).saturating_add(1),
+                Kind::Number { decimals: 0, .. } if !bounds.is_empty() => {
+                    2 + i128::from(bounds.simplest().unsigned_abs().checked_ilog10().unwrap_or(0))
+                }
+                _ => 2,
+            })
+        };
+        forecast.values_of(id, ROOT, &each, false).sum.lo.min(1 << 64)
+    };
+    if (0..fields.len()).map(|id| bytes(&id)).sum::<i128>() + written as i128 <= MAX_BYTES as i128 {
+        return Ok(());
+    }
+    too_large(&fields[(0..fields.len()).max_by_key(bytes).unwrap_or(0)].span)
+}
+
+/// Whether other fields can hold back a length that is wished at an end.
+fn has_yielding_wish(spec: &Spec) -> bool {
+    let is_wished = |field: &Field| field.is_length() && field.wish.end.is_some();
+    let mut yields = spec.fields.iter().any(|it| is_wished(it) && it.hi.as_number().is_none());
+    for statement in spec.blocks.iter().flat_map(|block| &block.statements) {
+        if let Statement::Require(condition, _) = statement {
+            condition.each_part(&mut |part| {
+                yields |= matches!(part, Expr::Field(id) if is_wished(&spec.fields[*id]));
+            });
+        }
+    }
+    yields
 }
 
 /// `spec` with each length that is wished at an end fixed at the furthest that any input allows.

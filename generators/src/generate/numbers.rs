@@ -2,7 +2,7 @@
 
 use super::sampler::Sampler;
 use super::style::{Style, around};
-use super::volume;
+use super::{check_size, volume};
 use crate::language::error::Checked;
 use crate::language::scope::Scope;
 use crate::language::spec::{Bounds, End, Field, FieldId, Role};
@@ -13,6 +13,8 @@ use crate::print::MAX_BYTES;
 pub const COMFORTABLE_VOLUME: u64 = 3_000_000;
 /// For how many values of a long list the steered range is reused.
 const STEERED_FOR: usize = 64;
+/// From this length on, a look at the input's final size costs little beside the items themselves.
+const LONG: i128 = 256;
 
 impl Sampler<'_> {
     /// A number or a text's length that, with `step` added, leaves the rest of the input possible.
@@ -31,6 +33,11 @@ impl Sampler<'_> {
         } else {
             self.steered(scope, id, bounds, step, is_length)?
         };
+        if field.is_length() && (value >= LONG || field.wish.end == Some(End::Max)) {
+            let forecast = self.plan.lookahead.forecast(scope, id).suppose(Bounds::only(value));
+            check_size(forecast, self.printer.text.len())
+                .inspect_err(|_| self.waste += LONG as usize)?;
+        }
         self.remember(value);
         Ok(value)
     }
@@ -60,7 +67,12 @@ impl Sampler<'_> {
             let mut forecast =
                 lookahead.forecast(scope, id).suppose(range.plus(Bounds::only(step)));
             forecast.shared = polite && field.wish.end.is_none();
-            let room = if polite && field.wish.end.is_none() { room } else { MAX_BYTES as i128 };
+            let room = match field.wish.end {
+                // A wish that is too large is refused, not cut down to fit.
+                Some(_) => i128::MAX,
+                None if polite => room,
+                None => MAX_BYTES as i128,
+            };
             lookahead.admits(id, forecast)
                 && (!is_length || range.lo == bounds.lo || volume(forecast).sum::<i128>() <= room)
         };

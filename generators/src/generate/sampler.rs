@@ -39,7 +39,7 @@ pub struct Sampler<'p> {
     pub(super) leeway: Option<f64>,
     /// How many attempts in a row have failed, at the present block or at the whole input.
     pub(super) setbacks: usize,
-    waste: usize,
+    pub(super) waste: usize,
     pub(super) max_waste: usize,
     /// How many attempts at the whole input have failed.
     restarts: usize,

@@ -148,3 +148,23 @@ fn balances_and_rules_on_neighbours_are_met_at_full_size() {
         }
     }
 }
+
+#[test]
+fn a_huge_input_is_refused_before_it_is_built() {
+    let cases = [
+        ("n: 1..1e9; s: string(n, \"ab\")", "n=max"),
+        ("s: string(1..1e9, \"ab\")", "s=max"),
+        ("n: 1..1e5, m: 1..1e5; repeat n { a[m]: 1..9 }", "n=max m=max"),
+        ("n: 1..1e5, m: 1..n; repeat n { a[m]: 1..9 }", "n=max m=max"),
+        ("n: 1..1e5; repeat n { s: string(n, \"ab\") }", "n=max"),
+        ("cases t: 1..1e4 { n: 1..2e5; a[n]: 1..9 }", "t=max n=max"),
+        ("repeat 1e4 { a[1e4]: 100..999 }", ""),
+    ];
+    // Building any one of them up to the limit takes longer than this allows for all.
+    let start = std::time::Instant::now();
+    for (text, with) in cases {
+        let error = Generator::new(&spec(text, with)).generate(1, 0, None).unwrap_err();
+        assert!(error.message.contains("larger than the limit"), "{text}: {error}");
+    }
+    assert!(start.elapsed().as_secs() < 5);
+}
