@@ -4,6 +4,9 @@
 //! from which it attacks without being attacked. But it seeks that square only on the other
 //! piece's own lines, where every square is attacked, so only immediate attacks ever count. It
 //! misses every trap, and calls a position lost when the first piece could simply step away.
+//!
+//! For two rooks it also tries the crossings of their lines, but with row and column swapped. Such
+//! a square may be out of the other's reach, so it claims wins and losses that are draws.
 
 use std::str::SplitAsciiWhitespace as Tokens;
 
@@ -51,7 +54,17 @@ fn threatens(n: i32, m: i32, hunter: Piece, prey: Piece) -> bool {
             && moved.attacks(prey.square())
             && !prey.attacks(moved.square())
     };
-    hunter.attacks(prey.square()) || directions.into_iter().any(is_ambush)
+    let is_safe_crossing = |(x, y): (i32, i32)| {
+        matches!((hunter.kind, prey.kind), (Rook, Rook))
+            && (0..n).contains(&x)
+            && (0..m).contains(&y)
+            && (x == hunter.x || y == hunter.y)
+            && x != prey.x
+            && y != prey.y
+    };
+    hunter.attacks(prey.square())
+        || directions.into_iter().any(is_ambush)
+        || [(prey.y, hunter.x), (hunter.y, prey.x)].into_iter().any(is_safe_crossing)
 }
 
 /// For the player to move.

@@ -142,7 +142,7 @@ fn brute_names_its_limit_when_an_input_is_too_large() {
 }
 
 #[test]
-fn the_published_solution_fails_two_samples_and_20696_positions() {
+fn the_published_solution_fails_two_samples_and_27248_positions() {
     let program = build("rustc", &["--edition=2021", "-Dwarnings"], "first-chess/published.rs");
     let published = |input: &str| Ok(stdout_of(&mut Command::new(&program), input));
     let differences = |left: &str, right: &str| -> Vec<usize> {
@@ -154,8 +154,15 @@ fn the_published_solution_fails_two_samples_and_20696_positions() {
     assert_eq!(differences(&published(input).unwrap(), answer), [2, 3]);
 
     let positions = positions_up_to_8x8();
-    let wrong = differences(&answers(&positions, published), &answers(&positions, brute::solve));
-    assert_eq!(wrong.len(), 20_696);
+    let right = answers(&positions, brute::solve);
+    let wrong = differences(&answers(&positions, published), &right);
+    assert_eq!(wrong.len(), 27_248);
+    let right: Vec<_> = right.lines().collect();
+    let is_drawn_rooks = |&&number: &&usize| {
+        right[number - 1] == "Draw" && positions[number - 1].pieces.iter().all(|it| it.2 == 'R')
+    };
+    assert_eq!(wrong.iter().filter(is_drawn_rooks).count(), 6_552);
+    assert_eq!(published("1\n2 3\n1 1 R\n2 3 R\n").unwrap(), "Win\n");
 }
 
 #[test]
