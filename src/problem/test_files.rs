@@ -1,7 +1,6 @@
 //! Finds the tests in a folder or a zip, under any of the usual namings.
 
-use std::collections::HashSet;
-
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -66,10 +65,51 @@ pub fn find_inputs(place: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub(super) fn scan(root: &Path) -> Result<Vec<Test>> {
-    let mut tests = Vec::new();
-    let mut folders = vec![root.to_owned()];
-    let mut seen = HashSet::new();
-    let (mut others, mut claimed) = (Vec::new(), HashSet::new());
+    let paths = files_under(root)?;
+    // Tests that were made on Windows may pair `SUM.INP` with `sum.out`.
+    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    let mut by_folded: HashMap<_, Vec<_>> = HashMap::new();
+    paths.iter().for_each(|path| by_folded.entry(folded(path)).or_default().push(path));
+    let only =
+        |path: &Path| by_folded.get(&folded(path)).filter(|it| it.len() == 1).map(|it| it[0]);
+
+    let (mut tests, mut doubtful, mut claimed) = (Vec::new(), Vec::new(), HashSet::new());
+    for path in &paths {
+        let Some(named) = as_input(path.strip_prefix(root)?) else { continue };
+        let places = named.answers.iter().map(|answer| root.join(answer));
+        let mut answers: Vec<_> = places.clone().filter(|place| place.is_file()).collect();
+        if answers.is_empty() && only(path).is_some() {
+            answers.extend(places.filter_map(|place| only(&place).cloned()));
+        }
+        let test = Test::new(named.test, path.clone(), answers.first().cloned());
+        if named.is_sure { &mut tests } else { &mut doubtful }.push(test);
+        claimed.extend(answers);
+    }
+    // A name such as `001.dat` is a test's only if some like it have answers of their own.
+    let taken: HashSet<_> = tests.iter().filter_map(|test| test.answer.clone()).collect();
+    doubtful.retain(|test| test.answer.as_ref().is_none_or(|answer| !taken.contains(answer)));
+    let answered = doubtful.iter().filter(|test| test.answer.is_some());
+    let shapes: HashSet<_> = answered.map(|test| shape(&test.input)).collect();
+    tests.extend(doubtful.into_iter().filter(|test| shapes.contains(&shape(&test.input))));
+    // `out/01` is named like an input too.
+    tests.retain(|test| !claimed.contains(&test.input));
+
+    claimed.extend(tests.iter().map(|test| test.input.clone()));
+    if let Some(answer) = stray_answer(&tests, paths.iter().filter(|it| !claimed.contains(*it))) {
+        bail!(
+            "{} looks like an answer, but has no input; add that, or remove it",
+            answer.display()
+        );
+    }
+    for test in &tests {
+        test.answer.iter().chain([&test.input]).for_each(|file| changes::depend_on(file));
+    }
+    tests.sort_by_cached_key(|test| (natural_key(&test.name), test.name.clone()));
+    Ok(tests)
+}
+
+fn files_under(root: &Path) -> Result<Vec<PathBuf>> {
+    let (mut found, mut folders, mut seen) = (Vec::new(), vec![root.to_owned()], HashSet::new());
     while let Some(folder) = folders.pop() {
         let context = || format!("cannot read the folder {}", folder.display());
         // A link may lead back to a folder that was read already.
@@ -78,38 +118,26 @@ pub(super) fn scan(root: &Path) -> Result<Vec<Test>> {
         }
         changes::depend_on_listing(&folder);
         for path in files::visible_in(&folder).with_context(context)? {
-            if path.is_dir() {
-                folders.push(path);
-            } else if let Some((name, answers)) = as_input(path.strip_prefix(root)?) {
-                let answers = answers.iter().map(|answer| root.join(answer));
-                let answers: Vec<_> = answers.filter(|answer| answer.is_file()).collect();
-                let answer = answers.first().cloned();
-                claimed.extend(answers);
-                answer.iter().chain([&path]).for_each(|file| changes::depend_on(file));
-                tests.push(Test::new(name, path, answer));
-            } else {
-                others.push(path);
-            }
+            if path.is_dir() { &mut folders } else { &mut found }.push(path);
         }
     }
-    others.retain(|path| !claimed.contains(path));
-    if let Some(answer) = stray_answer(&tests, &others) {
-        bail!(
-            "{} looks like an answer, but has no input; add that, or remove it",
-            answer.display()
-        );
-    }
-    tests.sort_by_cached_key(|test| (natural_key(&test.name), test.name.clone()));
-    Ok(tests)
+    Ok(found)
 }
 
 /// One of `others` that is named like some test's answer, but for its digits. Its input is missing
 /// or misnamed, and that test would be skipped in silence.
-fn stray_answer<'a>(tests: &[Test], others: &'a [PathBuf]) -> Option<&'a PathBuf> {
-    let shape = |path: &Path| path.to_string_lossy().replace(|c: char| c.is_ascii_digit(), "");
+fn stray_answer<'a>(
+    tests: &[Test],
+    others: impl Iterator<Item = &'a PathBuf>,
+) -> Option<&'a PathBuf> {
     let shapes: HashSet<_> =
         tests.iter().filter_map(|test| test.answer.as_deref()).map(shape).collect();
-    others.iter().filter(|path| shapes.contains(&shape(path))).min()
+    others.filter(|path| shapes.contains(&shape(path))).min()
+}
+
+/// A path without its digits.
+fn shape(path: &Path) -> String {
+    path.to_string_lossy().replace(|c: char| c.is_ascii_digit(), "")
 }
 
 #[cfg(test)]
@@ -131,10 +159,28 @@ mod tests {
             ("task.in.1", "task.out.1"),
             ("1.in.txt", "1.ans.txt"),
             ("01", "01.a"),
+            ("test1.inp", "test1.out"),
+            ("Test01/SUM.INP", "Test01/SUM.OUT"),
+            ("Test01/SUM.INP", "Test01/sum.out"),
+            ("I.1", "O.1"),
+            ("1.i", "1.o"),
+            ("001.dat", "001.ans"),
+            ("01.tst", "01.ans"),
+            ("inputs/1.txt", "outputs/1.txt"),
+            ("inputs/1.txt", "expected/1.txt"),
+            ("inputs/01", "inputs/01.a"),
+            ("input/1.dat", "output/1.dat"),
+            ("in/01", "out/01"),
+            ("task.in.1a", "task.out.1a"),
+            ("task.in1", "task.ou1"),
+            ("1.stdin", "1.stdout"),
+            ("1/input.txt", "1/expected_output.txt"),
         ];
         for (input, answer) in namings {
             let root = tempfile::tempdir().unwrap();
-            for name in [input, answer, "input.spec", "notes.txt", "main.cpp"] {
+            for name in
+                [input, answer, "input.spec", "notes.txt", "main.cpp", "table.dat", "input.7z"]
+            {
                 files::write_whole(&root.path().join(name), b"").unwrap();
             }
             let found: Vec<_> = find_tests(root.path())
@@ -144,5 +190,15 @@ mod tests {
                 .collect();
             assert_eq!(found, [(root.path().join(input), Some(root.path().join(answer)))]);
         }
+    }
+
+    #[test]
+    fn a_doubtful_name_is_a_test_only_beside_answered_ones_like_it() {
+        let root = tempfile::tempdir().unwrap();
+        for name in ["a/1.dat", "a/1.ans", "a/2.dat", "b/1.in", "b/1.dat", "b/1.ans", "c/1.dat"] {
+            files::write_whole(&root.path().join(name), b"").unwrap();
+        }
+        let inputs = ["a/1.dat", "a/2.dat", "b/1.in"].map(|name| root.path().join(name));
+        assert_eq!(find_inputs(root.path()).unwrap(), inputs);
     }
 }

@@ -6,55 +6,112 @@ use std::path::Path;
 pub(super) const SAMPLES: &str = "samples/";
 pub(super) const HARDENED: &str = "hardened/";
 
-/// What stands for `in` or `input` in an answer's path. Where there are both an `.ans` and an
-/// `.out`, the second is often only some solution's output.
-const ANSWER_WORDS: [&str; 8] = ["ans", "answer", "out", "output", "a", "sol", "ok", "expected"];
-/// Those that mean an answer wherever they stand, even as a folder's name.
-const CLEAR_ANSWER_WORDS: [&str; 4] = ["ans", "answer", "out", "output"];
+/// One way to tell an input from its answer: by a word, as the file's extension or in its name.
+struct Naming {
+    inputs: &'static [&'static str],
+    /// What stands in that word's place for the answer, best first. Where there are both an `.ans`
+    /// and an `.out`, the second is often only some solution's output.
+    answers: &'static [&'static str],
+    /// Whether the word means an input even with no answer about.
+    is_sure: bool,
+}
+
+const NAMINGS: [Naming; 3] = [
+    Naming {
+        inputs: &["in", "input", "inp", "stdin"],
+        answers: &[
+            "ans",
+            "answer",
+            "out",
+            "output",
+            "a",
+            "sol",
+            "ok",
+            "expected",
+            "exp",
+            "res",
+            "ou",
+            "oup",
+            "stdout",
+            "expected_output",
+        ],
+        is_sure: true,
+    },
+    // `I.1` with `O.1`.
+    Naming { inputs: &["i"], answers: &["o"], is_sure: false },
+    // `001.dat` with `001.ans`.
+    Naming { inputs: &["dat", "tst"], answers: &["ans", "out", "a", "sol", "res"], is_sure: false },
+];
+const INPUT_FOLDERS: [&str; 4] = ["in", "input", "inp", "inputs"];
+/// These words mean an answer wherever they stand.
+const ANSWER_FOLDERS: [&str; 7] =
+    ["ans", "answer", "out", "output", "answers", "outputs", "expected"];
+
+/// What the path of a file that is named like an input says.
+pub(super) struct Named {
+    pub test: String,
+    /// Where its answer may be, best first.
+    pub answers: Vec<String>,
+    pub is_sure: bool,
+}
 
 /// Whether a test comes on top of the default plan, rather than in its place.
 pub fn is_extra(test: &str) -> bool {
     test.starts_with(SAMPLES) || test.starts_with(HARDENED)
 }
 
-/// If the file at `path` is named like an input: the test's name, and where its answer may be.
-pub(super) fn as_input(path: &Path) -> Option<(String, Vec<String>)> {
+pub(super) fn as_input(path: &Path) -> Option<Named> {
     let (text, file) = (path.to_str()?, path.file_name()?.to_str()?);
+    let above = &text[..text.len() - file.len()];
     let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
     let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
-    if is_number(file) && !words(text).any(is_input_word) {
-        return Some((text.into(), ["a", "ans", "out"].map(|end| format!("{text}.{end}")).into()));
-    }
-    // The word counts in the file's name, as in `input1.txt`, or as its folder, as in `in/1.txt`.
+    // As in `task.in.1` and `task.in.1a`. A name with no extension counts too.
+    let is_numbered = is_number(extension)
+        || (words(extension).map(|it| is_number(it) || it.len() == 1).eq([true, true])
+            && extension.starts_with(|c: char| c.is_ascii_digit())
+            && extension != "7z");
+    let is_text = is_numbered || is_among(extension, &["txt", "dat"]);
+    let may_be_input = is_text && !words(stem).any(|word| is_among(word, &ANSWER_FOLDERS[..4]));
     let folder = path.parent()?.file_name().and_then(|name| name.to_str()).unwrap_or("");
-    let is_text = extension.eq_ignore_ascii_case("txt") || is_number(extension);
-    let is_answer =
-        words(stem).any(|word| CLEAR_ANSWER_WORDS.contains(&word.to_lowercase().as_str()));
-    let named_so = words(stem).any(is_input_word) || is_input_word(folder);
-    let is_input = is_input_word(extension) || (is_text && named_so && !is_answer);
-    if !is_input {
-        return None;
+    // As in `task.in` and `task.in1`.
+    let ending = extension.trim_end_matches(|c: char| c.is_ascii_digit());
+
+    let (mut answers, mut is_sure) = (Vec::new(), false);
+    for naming in &NAMINGS {
+        let ends_so = is_among(ending, naming.inputs);
+        let named_so = words(stem).any(|word| is_among(word, naming.inputs))
+            || (naming.is_sure && is_among(folder, &INPUT_FOLDERS));
+        if !(ends_so || (may_be_input && named_so)) {
+            continue;
+        }
+        is_sure |= naming.is_sure;
+        for new in naming.answers.iter().filter(|_| ends_so) {
+            answers.push(format!("{above}{stem}.{}", renamed(extension, naming.inputs, new)));
+        }
+        for new in naming.answers {
+            let folders = ANSWER_FOLDERS.iter().map(|new| renamed(above, &INPUT_FOLDERS, new));
+            let folders = [above.to_owned()].into_iter().chain(folders);
+            answers.extend(folders.map(|folder| folder + &renamed(file, naming.inputs, new)));
+        }
     }
-    let (above, name) = text.split_at(text.len() - file.len());
-    let beside = ANSWER_WORDS.iter().filter(|_| is_input_word(extension));
-    let beside = beside.map(|new| format!("{above}{stem}.{}", renamed(extension, new)));
-    let elsewhere = ANSWER_WORDS.iter().flat_map(|new| {
-        let folders = CLEAR_ANSWER_WORDS.iter().map(|folder| renamed(above, folder));
-        [above.to_owned()]
-            .into_iter()
-            .chain(folders)
-            .map(move |folder| folder + &renamed(name, new))
-    });
-    let answers = beside.chain(elsewhere).filter(|answer| answer != text).collect();
-    Some((if is_number(extension) { text.into() } else { format!("{above}{stem}") }, answers))
+    // Polygon's `01` with `01.a`.
+    if is_number(file) && (is_sure || !words(text).any(|it| is_among(it, &["in", "input"]))) {
+        answers.extend(["a", "ans", "out"].map(|end| format!("{text}.{end}")));
+        is_sure = true;
+    }
+    answers.retain(|answer| answer != text);
+    answers.dedup();
+    let test =
+        if is_numbered || ending != extension { text } else { &text[..above.len() + stem.len()] };
+    (is_sure || !answers.is_empty()).then(|| Named { test: test.into(), answers, is_sure })
 }
 
-/// `text` with `new` for each `in` or `input`, in the same case.
-fn renamed(text: &str, new: &str) -> String {
+/// `text` with `new` for each of the `old` words, in the same case.
+fn renamed(text: &str, old: &[&str], new: &str) -> String {
     let rename = |word: &str| match word {
-        _ if !is_input_word(word) => word.into(),
-        _ if word.starts_with("IN") => new.to_uppercase(),
-        _ if word.starts_with('I') => new[..1].to_uppercase() + &new[1..],
+        _ if !is_among(word, old) => word.into(),
+        _ if word == word.to_uppercase() => new.to_uppercase(),
+        _ if word.starts_with(char::is_uppercase) => new[..1].to_uppercase() + &new[1..],
         _ => new.into(),
     };
     words(text).map(rename).collect()
@@ -66,8 +123,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     runs.filter_map(|run| str::from_utf8(run).ok())
 }
 
-fn is_input_word(word: &str) -> bool {
-    word.eq_ignore_ascii_case("in") || word.eq_ignore_ascii_case("input")
+fn is_among(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|it| it.eq_ignore_ascii_case(word))
 }
 
 /// Pads each run of digits with zeros, so that `2` sorts before `10`.
