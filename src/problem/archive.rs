@@ -1,10 +1,11 @@
 //! Unpacks a zip that may come from anybody.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 use zip::ZipArchive;
 
@@ -14,6 +15,10 @@ use crate::{files, run};
 /// The most that one zip may unpack to.
 const MAX_BYTES: u64 = 4 << 30;
 const MAX_ENTRIES: usize = 100_000;
+/// How many folders deep a file may lie. Each use of a path costs time for each of its parts.
+const MAX_DEPTH: usize = 32;
+/// How many links may lead one to the next.
+const MAX_LINK_CHAIN: usize = 16;
 
 pub fn is_zip(path: &Path) -> bool {
     path.is_file() && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip"))
@@ -43,47 +48,103 @@ fn fill_folder(folder: TempDir, path: &Path) -> Result<TempDir> {
 fn unpack_within(path: &Path, folder: TempDir, limit: u64) -> Result<TempDir> {
     let mut archive = ZipArchive::new(BufReader::new(files::open(path)?))?;
     ensure!(archive.len() <= MAX_ENTRIES, "it has more than {MAX_ENTRIES} entries");
-    let mut room = limit;
-    let mut links = Vec::new();
+    let root = folder.path().canonicalize()?;
+    let mut unpacker = Unpacker { root, limit, bytes: 0, entries: 0 };
+    // Every name is checked before anything is written.
+    let mut targets = Vec::new();
     for index in 0..archive.len() {
-        ensure!(!run::interrupted(), "interrupted");
-        let mut entry = archive.by_index(index)?;
+        let entry = archive.by_index_raw(index)?;
         let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
         let inside = entry.enclosed_name().filter(|_| !name.starts_with('/'));
-        let target = folder
-            .path()
-            .join(inside.with_context(|| format!("its entry `{name}` points outside it"))?);
+        let inside = inside.with_context(|| format!("its entry `{name}` points outside it"))?;
+        let target = unpacker.root.join(inside);
+        unpacker.admit(&target)?;
+        targets.push(target);
+    }
+    let mut links = BTreeMap::new();
+    for (index, target) in targets.into_iter().enumerate() {
+        ensure!(!run::interrupted(), "interrupted");
+        let mut entry = archive.by_index(index)?;
         let home = target.parent().filter(|_| !entry.is_dir());
         fs::create_dir_all(home.unwrap_or(&target))?;
         if entry.is_symlink() {
-            links.push((io::read_to_string((&mut entry).take(4096))?, target, name));
+            links.insert(target, io::read_to_string((&mut entry).take(4096))?);
         } else if !entry.is_dir() {
-            fill(&target, &mut entry, &mut room, limit)?;
+            unpacker.fill(&target, &mut entry)?;
         }
     }
-    // A link becomes a copy, so that nothing can be read or written through one.
-    let root = folder.path().canonicalize()?;
-    for (link, target, name) in links {
-        let original = target.with_file_name(link).canonicalize().ok();
-        let original =
-            original.filter(|original| original.starts_with(&root) && original.is_file());
-        let original =
-            original.with_context(|| format!("its link `{name}` leads to no file within it"))?;
-        fill(&target, &mut File::open(original)?, &mut room, limit)?;
-    }
+    unpacker.copy_links(links)?;
     Ok(folder)
 }
 
-/// Counts the bytes that really come, since an entry may lie about its size.
-fn fill(target: &Path, contents: &mut impl Read, room: &mut u64, limit: u64) -> Result<()> {
-    let written = io::copy(&mut contents.take(*room + 1), &mut File::create(target)?)?;
-    ensure!(
-        written <= *room,
-        "it holds more than {} MiB; unpack it yourself if you trust it",
-        limit >> 20
-    );
-    *room -= written;
-    Ok(())
+/// Holds all that is written under `root` to the limits.
+struct Unpacker {
+    root: PathBuf,
+    limit: u64,
+    bytes: u64,
+    entries: usize,
+}
+
+impl Unpacker {
+    fn admit(&mut self, target: &Path) -> Result<()> {
+        self.entries += 1;
+        ensure!(self.entries <= MAX_ENTRIES, "with its links, it has over {MAX_ENTRIES} entries");
+        let inside = target.strip_prefix(&self.root)?;
+        ensure!(
+            inside.iter().count() <= MAX_DEPTH + 1,
+            "`{}/…` goes more than {MAX_DEPTH} folders deep; zip the files from a nearer folder",
+            PathBuf::from_iter(inside.iter().take(3)).display()
+        );
+        Ok(())
+    }
+
+    /// Counts the bytes that really come, since an entry may lie about its size.
+    fn fill(&mut self, target: &Path, contents: &mut impl Read) -> Result<()> {
+        let room = self.limit - self.bytes;
+        self.bytes += io::copy(&mut contents.take(room + 1), &mut File::create(target)?)?;
+        ensure!(
+            self.bytes <= self.limit,
+            "it holds more than {} MiB; unpack it yourself if you trust it",
+            self.limit >> 20
+        );
+        Ok(())
+    }
+
+    /// A link becomes a copy, so that nothing can be read or written through one. It waits until
+    /// what it leads to is whole, which for a link to a folder above it is never.
+    fn copy_links(&mut self, mut links: BTreeMap<PathBuf, String>) -> Result<()> {
+        for _ in 0..MAX_LINK_CHAIN {
+            for (link, text) in links.clone() {
+                let Ok(original) = link.with_file_name(text).canonicalize() else { continue };
+                let next = links.range(original.clone()..).next();
+                let is_whole = next.is_none_or(|(other, _)| !other.starts_with(&original));
+                if original.starts_with(&self.root) && is_whole {
+                    self.copy(&original, &link)?;
+                    links.remove(&link);
+                }
+            }
+        }
+        let Some((link, text)) = links.first_key_value() else { return Ok(()) };
+        bail!(
+            "its link `{}` to `{text}` leads to no file within it, or round in a circle; \
+             put a copy in its place",
+            link.strip_prefix(&self.root)?.display()
+        )
+    }
+
+    fn copy(&mut self, from: &Path, to: &Path) -> Result<()> {
+        ensure!(!run::interrupted(), "interrupted");
+        if !from.is_dir() {
+            return self.fill(to, &mut File::open(from)?);
+        }
+        fs::create_dir(to)?;
+        for entry in fs::read_dir(from)? {
+            let name = entry?.file_name();
+            self.admit(&to.join(&name))?;
+            self.copy(&from.join(&name), &to.join(&name))?;
+        }
+        Ok(())
+    }
 }
 
 #[cfg(test)]
@@ -117,10 +178,30 @@ mod tests {
     }
 
     #[test]
+    fn links_may_lead_to_folders_and_to_other_links_in_any_order() {
+        let entries = [("a", "->b"), ("b", "->c/"), ("c/1.in", "->../d/1.in"), ("d/1.in", "7")];
+        let folder = unpacked(&entries, 9).unwrap();
+        assert_eq!(fs::read_to_string(folder.path().join("a/1.in")).unwrap(), "7");
+        assert!(!folder.path().join("a").is_symlink());
+    }
+
+    #[test]
+    fn depth_is_refused_before_anything_is_unpacked() {
+        let deep = |depth| "d/".repeat(depth) + "1.in";
+        assert!(unpacked(&[(&deep(MAX_DEPTH), "")], 9).is_ok());
+        let error = unpacked(&[("big", "too many bytes"), (&deep(MAX_DEPTH + 1), "")], 9);
+        assert!(error.unwrap_err().to_string().contains("more than 32 folders deep"));
+    }
+
+    #[test]
     fn a_zip_cannot_reach_outside_its_folder_or_pass_the_size_limit() {
         let outside = tempfile::NamedTempFile::new().unwrap();
         let link = format!("->{}", outside.path().display());
-        let cases: [(&[(&str, &str)], &str); 3] = [
+        let cases: [(&[(&str, &str)], &str); 7] = [
+            (&[("up", "->..")], "leads to no file within"),
+            (&[("a/self", "->.")], "in a circle"),
+            (&[("a", "->b"), ("b", "->a")], "in a circle"),
+            (&[("a/1.in", "12345"), ("b", "->a")], "holds more than"),
             (&[("../escape", "x")], "points outside"),
             (&[("1.in", &link)], "leads to no file within"),
             (&[("1.in", "12345"), ("2.in", "12345")], "holds more than"),
