@@ -19,7 +19,8 @@ pub fn render(results: &[SolutionResult], tests: &[Test]) -> Result<Vec<u8>> {
         .chain(groups.map(|group| format!("group {}", escape(&group.name))))
         .chain(tests.iter().map(|test| format!("test {}", escape(&test.name))))
         .collect();
-    let mut writer = csv::Writer::from_writer(Vec::new());
+    // Excel reads a file as UTF-8 only if it starts with a byte order mark.
+    let mut writer = csv::Writer::from_writer(Vec::from("\u{feff}"));
     writer.write_record(&heading)?;
     for result in results {
         // A submission that could not be judged has no score, which is not a score of 0.

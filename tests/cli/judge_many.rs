@@ -69,6 +69,24 @@ fn ctrl_c_shows_the_results_so_far_and_writes_no_file() {
 }
 
 #[test]
+fn a_csv_has_a_byte_order_mark_and_replaces_an_older_one_without() {
+    if !has("python3") {
+        return;
+    }
+    let folder = class();
+    folder.write("Müller.py", "print(input())");
+    let older = "submission,verdict,score,max_score,message\n";
+    folder.write("r.csv", older);
+    let receipt = &blake3::hash(older.as_bytes()).to_hex()[..24];
+    folder.write(&format!("cache/refute/results/{receipt}"), "");
+    let mut command = folder.command("judge Müller.py --tests t --csv r.csv");
+    let output = command.env("XDG_CACHE_HOME", folder.path("cache")).output().unwrap();
+    crate::common::Run::from(output).exits(0);
+    let csv = folder.read("r.csv");
+    assert!(csv.starts_with("\u{feff}submission,") && csv.contains("\nMüller.py,AC"), "{csv}");
+}
+
+#[test]
 fn results_replace_only_earlier_results() {
     let folder = class();
     for _ in 0..2 {
