@@ -118,3 +118,65 @@ fn an_exported_checker_exits_with_42_or_43() {
         assert_eq!(codes, [Some(42), Some(43)], "{checker}");
     }
 }
+
+/// The exit status of the exported validator in `pack`, for an output.
+fn exported_verdict(folder: &Folder, output: &str) -> Option<i32> {
+    folder.write("given", output);
+    let mut command = Command::new(folder.path("pack/output_validators/custom/run"));
+    command.args(["samples/1.in", "samples/1.ans", "."]).current_dir(folder.path(""));
+    command.stdin(File::open(folder.path("given")).unwrap()).status().unwrap().code()
+}
+
+#[test]
+fn an_exported_testlib_checker_gives_refutes_verdicts_and_gets_its_arguments() {
+    if !has("python3") {
+        return;
+    }
+    let folder = problem("checker = 'echo.py'\nchecker_args = ['--group', 'a b']");
+    // The checker ends as the output tells it to, and accepts the sample's answer.
+    folder.write(
+        "echo.py",
+        "import sys\nif sys.argv[1:3] != ['--group', 'a b']: sys.exit(3)\n\
+         said = open(sys.argv[4]).read()\n\
+         code, text = ('0 ok' if said.strip().isdigit() else said).split(' ', 1)\n\
+         print(text, file=sys.stderr)\nsys.exit(int(code))",
+    );
+    folder.refute("export --format kattis --out pack").exits(0);
+    for (said, code) in [
+        ("0 ok", 42),
+        ("1 wrong answer", 43),
+        ("3 FAIL", 1),
+        ("0 partially correct (0) none", 43),
+        ("3 partially correct (3)", 43),
+        ("100 partially correct (100) all", 42),
+        ("150 partially correct (100)", 42),
+        ("1 wrong answer got\npartially correct (100)", 43),
+        ("7 points 2.5", 42),
+        ("7 points 0", 43),
+        ("7 points points_info=a,b", 42),
+        ("1 AssertionError", 43),
+        ("crash", 1),
+    ] {
+        assert_eq!(exported_verdict(&folder, said), Some(code), "{said}");
+    }
+}
+
+#[test]
+fn an_exported_checker_has_no_folders_to_flatten_and_still_finds_its_headers() {
+    if !has("gcc") {
+        return;
+    }
+    let folder = problem("checker = 'check.c'");
+    folder.write(
+        "check.c",
+        "#include <stdio.h>\n#include \"a/x.h\"\n#include \"b/x.h\"\nint main(int n, char **v) {
+         return fscanf(fopen(v[2], \"r\"), \"%d\", &n) == 1 ? 0 : A + B; }",
+    );
+    folder.write("a/x.h", "#define A 1\n");
+    folder.write("b/x.h", "#define B 1\n");
+    folder.refute("export --format kattis --out pack").exits(0);
+    let custom = folder.path("pack/output_validators/custom");
+    assert!(custom.read_dir().unwrap().all(|entry| entry.unwrap().path().is_file()));
+    assert!(Command::new(custom.join("build")).status().unwrap().success());
+    assert_eq!(exported_verdict(&folder, ""), Some(43));
+}

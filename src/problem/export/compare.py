@@ -1,12 +1,16 @@
 """An output validator: compare.py INPUT ANSWER FEEDBACK_DIR (lines | unordered) < OUTPUT."""
 
+# Judges may have Python 3.8, which cannot evaluate `list[bytes]`.
+from __future__ import annotations
+
+import re
 import sys
 from pathlib import Path
 
 
 def essence(text: bytes, mode: str) -> list[list[bytes]]:
     """What must be equal in the output and the answer."""
-    text = text.removeprefix(b"\xef\xbb\xbf")
+    text = re.sub(rb"\A\xef\xbb\xbf", b"", text)
     if mode == "unordered":
         return [sorted(text.split())]
     return [line.split() for line in text.rstrip().split(b"\n")]

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, ensure};
 use refute_generators::{Spec, Strictness};
 
 use super::{Package, answer, numbered, safe_name};
-use crate::files;
 use crate::problem::{Group, Scoring, Test, is_scored};
+use crate::{files, text};
 
 pub(super) fn write(
     package: &mut Package,
@@ -100,7 +100,7 @@ fn write_tests(
     for (number, test) in numbered(tests) {
         let name = safe_name(test.name.rsplit('/').next().unwrap_or_default());
         let stem = format!("data/{folder}/{number}-{name}");
-        let mut input = files::read(&test.input)?;
+        let mut input = text::read_test(&test.input)?;
         if let Some(spec) = spec.filter(|spec| spec.validate(&input, Strictness::Strict).is_err()) {
             input = tidy(&input);
             spec.validate(&input, Strictness::Strict)

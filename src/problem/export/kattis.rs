@@ -84,7 +84,7 @@ fn output_validator(package: &mut Package, problem: &Problem) -> Result<String> 
     }
     match steps[..] {
         [(source, Role::Checker(Protocol::Kattis) | Role::Interactor(Protocol::Kattis))]
-            if source.args().is_empty() =>
+            if source.args().is_empty() && programs::Files::of(source, problem)?.is_flat() =>
         {
             programs::Files::of(source, problem)?.write(package, "output_validators/custom")?;
         }
@@ -94,10 +94,13 @@ fn output_validator(package: &mut Package, problem: &Problem) -> Result<String> 
         package.warn("a test passes or fails in the package: a checker's partial scores are lost");
     }
     let mode = if problem.interactor.is_some() { " interactive" } else { "" };
-    if problem.checker_args.iter().any(|it| it.is_empty() || it.contains(char::is_whitespace)) {
+    // The `run` script holds the arguments for any other protocol.
+    let takes_flags = steps.iter().any(|(_, role)| role.is_kattis());
+    let flags = if takes_flags { &problem.checker_args[..] } else { &[] };
+    if flags.iter().any(|it| it.is_empty() || it.contains(char::is_whitespace)) {
         package.warn("Kattis splits the checker's arguments at every space");
     }
-    let flags = serde_json::to_string(&problem.checker_args.join(" "))?;
+    let flags = serde_json::to_string(&flags.join(" "))?;
     Ok(format!("validation: custom{mode}\nvalidator_flags: {flags}"))
 }
 

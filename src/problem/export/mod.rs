@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf, absolute};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Problem, Test};
-use crate::files;
+use crate::{files, text};
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum Format {
@@ -54,7 +54,7 @@ pub fn write(problem: &Problem, tests: &[Test], format: Format, out: &Path) -> R
 
 fn plain(package: &Package, tests: &[Test]) -> Result<()> {
     for (number, test) in numbered(tests) {
-        package.copy(&format!("{number}.in"), &test.input)?;
+        package.write(&format!("{number}.in"), text::read_test(&test.input)?)?;
         package.write(&format!("{number}.out"), answer(test)?)?;
     }
     Ok(())
@@ -86,11 +86,9 @@ fn numbered<T>(items: &[T]) -> impl Iterator<Item = (String, &T)> {
     items.iter().zip(1..).map(move |(item, number)| (format!("{number:0width$}"), item))
 }
 
-/// A test's answer, which an interactive problem may leave empty. Other judges would take a byte
-/// order mark for part of the first token.
+/// A test's answer, which an interactive problem may leave empty.
 fn answer(test: &Test) -> Result<Vec<u8>> {
-    let text = test.answer.as_deref().map(files::read).transpose()?.unwrap_or_default();
-    Ok(files::without_bom(&text).to_vec())
+    Ok(test.answer.as_deref().map(text::read_test).transpose()?.unwrap_or_default())
 }
 
 /// `name` with only the characters that a package allows in a file's name.

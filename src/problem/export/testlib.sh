@@ -1,0 +1,22 @@
+# Reads a testlib program's exit status, $1, with its message in the file $2. Returns if it accepts;
+# else exits with 43 for a wrong answer, or with 1 for the program's own fault.
+verdict() {
+    LC_ALL=C awk -v code="$1" '
+        first == "" { first = $1 }
+        # _pc(N) exits with N, or with N + 50 in a TESTSYS build, so only the message tells it apart.
+        percent == "" && /^partially correct \([0-9]+\)/ { percent = substr($3, 2) + 0 }
+        points == "" && /^points / { points = $2; sub(/^points_info=/, "", points) }
+        /points_info=/ { has_info = 1 }
+        /AssertionError|: Assertion `|Assertion failed|^assertion / { has_asserted = 1 }
+        /Traceback \(most recent call last\)|^(Syntax|Indentation)Error: / { has_crashed = 1 }
+        END {
+            if (code != 0 && has_asserted && first != "FAIL") exit 43
+            if (percent != "" && (code == percent % 256 || code == (percent + 50) % 256))
+                exit (percent >= 100 ? 0 : 43)
+            if (code == 0) exit 0
+            if (code <= 2 && has_crashed && first != "wrong") exit 1
+            if (code <= 2 || code == 4 || code == 8) exit 43
+            if (code == 7 && points ~ /^[0-9.]+([eE][-+]?[0-9]+)?$/) exit (points + 0 > 0 ? 0 : 43)
+            exit (code == 7 && has_info ? 0 : 1)
+        }' <"$2" || exit
+}
