@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{FullProblem, Problem, archive, kattis, library_checker, polygon};
 use crate::files;
-use crate::program::Source;
+use crate::program::{Source, is_header};
 
 type Loader = fn(&Package) -> Result<FullProblem>;
 
@@ -55,7 +55,12 @@ impl Package {
     pub fn find(&self, relative: impl AsRef<Path>) -> Result<Option<PathBuf>> {
         let path = self.root.join(relative);
         let Ok(real) = path.canonicalize() else { return Ok(None) };
-        ensure!(real.starts_with(&self.root), "{} leads outside the package", self.name(&path));
+        // The problems of one contest often link to one header, which a compiler may read anyway.
+        ensure!(
+            real.starts_with(&self.root) || is_header(&real),
+            "{} leads outside the package",
+            self.name(&path)
+        );
         Ok(Some(path))
     }
 

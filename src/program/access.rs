@@ -133,6 +133,10 @@ pub fn files_below(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
+pub fn is_header(path: &Path) -> bool {
+    ends_in(path, &HEADER_ENDINGS) && path.is_file()
+}
+
 fn ends_in(file: &Path, endings: &[&str]) -> bool {
     file.extension().and_then(OsStr::to_str).is_some_and(|ending| endings.contains(&ending))
 }

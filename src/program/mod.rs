@@ -24,6 +24,7 @@ use anyhow::Context;
 
 use crate::changes;
 use crate::run::{Executable, Kind};
+pub(crate) use access::is_header;
 pub use crash::{CrashSite, crash_site};
 pub use header::{Header, precompile_during, warm};
 use language::Language;

@@ -35,9 +35,7 @@ impl Executor for Confirming<'_> {
         if is_doubted {
             seen = self.processes.execute(cold, cancel);
         }
-        let (seen, was_repeated) = match seen
-            .map_err(|it| self.test.with_faulty_input(it, trial.input))?
-        {
+        let (seen, was_repeated) = match seen? {
             Observation { finding: Finding::Failed(it), answer, .. } if (self.is_worth_it)(&it) => {
                 // A time-out under a cut limit is no failure yet.
                 let solution = self.test.full_limits().solution;
