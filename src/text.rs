@@ -23,7 +23,8 @@ pub fn is_raw() -> bool {
     KEEPS_RAW.load(Relaxed)
 }
 
-/// A test's input or answer, in UTF-8 and with LF at the ends of its lines.
+/// A test's input or answer, with LF at the ends of its lines. One with a byte order mark becomes
+/// UTF-8. One with a zero byte near its start is no text, and keeps its CRs.
 pub fn read_test(path: &Path) -> Result<Vec<u8>> {
     let mut text = Vec::new();
     copy(files::open(path)?, &mut text)
@@ -66,9 +67,11 @@ fn copy(from: impl Read, mut to: impl Write) -> io::Result<()> {
     let is_text = !is_raw();
     let mut decoder = DecodeReaderBytesBuilder::new();
     let mut from = decoder.utf8_passthru(true).bom_sniffing(is_text).strip_bom(is_text).build(from);
-    let (mut buffer, mut follows_cr) = (Vec::new(), false);
+    let (mut buffer, mut follows_cr, mut has_lines) = (Vec::new(), false, None);
     while from.by_ref().take(BLOCK as u64).read_to_end(&mut buffer)? > 0 {
-        if is_text && (follows_cr || buffer.contains(&b'\r')) {
+        if *has_lines.get_or_insert_with(|| is_text && !buffer.contains(&0))
+            && (follows_cr || buffer.contains(&b'\r'))
+        {
             // A CR ends a line, and an LF right after it is a part of that ending.
             buffer.retain_mut(|byte| {
                 let is_second_half =
@@ -101,7 +104,7 @@ mod tests {
         for bytes in saved {
             assert_eq!(clean(&bytes), "é\n\n2".as_bytes());
         }
-        assert_eq!(clean(b"caf\xe9 \x00\xff\n"), b"caf\xe9 \x00\xff\n");
+        assert_eq!(clean(b"caf\xe9 \x00\xff\r\n"), b"caf\xe9 \x00\xff\r\n");
     }
 
     #[test]

@@ -56,15 +56,21 @@ pub(super) fn prepare(
         }
     })?;
 
-    // A solution that prints nothing would agree with a reference that prints nothing.
-    let supplied = tests.iter().zip(&prepared).filter(|(test, _)| test.answer.is_none());
-    let mut supplied = supplied.filter_map(|(_, (_, answer))| answer.as_deref()).peekable();
-    let is_empty = |path: &Path| fs::metadata(path).is_ok_and(|it| it.len() == 0);
-    let is_silent = tests.iter().all(|it| it.answer.is_none())
-        && supplied.peek().is_some()
-        && supplied.all(is_empty);
-    ensure!(!(is_silent && grading.kind.is_batch()), SILENT_REFERENCE);
+    if grading.kind.is_batch() && tests.iter().all(|it| it.answer.is_none()) {
+        ensure_not_silent(prepared.iter().filter_map(|(_, answer)| answer.as_deref()))?;
+    }
     Ok(Prepared { tests: prepared, _folder: folder })
+}
+
+/// Fails if a reference's `answers` are all blank, since a silent solution would agree with them.
+pub(crate) fn ensure_not_silent<'a>(answers: impl Iterator<Item = &'a Path>) -> Result<()> {
+    let is_blank = |path: &Path| {
+        fs::metadata(path).is_ok_and(|it| it.len() < 100)
+            && fs::read(path).is_ok_and(|it| it.trim_ascii().is_empty())
+    };
+    let mut answers = answers.peekable();
+    ensure!(answers.peek().is_none() || !answers.all(is_blank), SILENT_REFERENCE);
+    Ok(())
 }
 
 pub(super) fn lacks_answer(test: &Test) -> String {

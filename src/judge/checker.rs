@@ -79,11 +79,6 @@ impl<'a> CheckerHandle<'a> {
         Ok(())
     }
 
-    /// To be called when it has accepted an output. Fails if a program would accept anything.
-    pub(super) fn prove(&mut self, input: Input, answer: Option<Input>) -> Result<()> {
-        self.program().map_or(Ok(()), |jury| jury.prove(input, answer.unwrap_or(Input::Bytes(b""))))
-    }
-
     /// Checks text in memory. For a built-in checker that costs no system call.
     pub fn check(&mut self, input: &[u8], output: &[u8], answer: &[u8]) -> Result<Judgement> {
         match &mut self.0 {

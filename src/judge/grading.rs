@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::dialogue::talk;
 use super::jury::{CheckerOrInteractor, JuryHandle};
+use super::protocol::is_assertion;
 use super::{Attempt, Checker, CheckerHandle, Judgement, ReferenceFailure, ReferenceHandle};
+use crate::files;
 use crate::problem::{Convention, Kind, Verdict};
 use crate::program::Program;
 use crate::run::{self, End, Files, Input, Outcome, Request, Runner, Start};
@@ -147,8 +149,12 @@ impl<'a> GradingHandle<'a> {
             Some(name) => Judgement::rejection(format!("it did not create the file {name}")),
             None => check(&mut self.checker, input, solution, answer)?,
         };
-        if judgement.is_accepted {
-            self.checker.prove(input, answer)?;
+        if let Some(jury) = self.checker.program().filter(|_| self.kind.is_batch()) {
+            let asks_for_more = judgement.is_accepted && jury.next_input()?.is_some();
+            ensure!(
+                !asks_for_more,
+                jury.fault("checker", "it asks for another pass; set `passes` in problem.toml")
+            );
         }
         Ok(Some(Attempt::judged(outcome, judgement)))
     }
@@ -224,11 +230,30 @@ fn check(
     author: &mut Runner,
     answer: Option<Input>,
 ) -> Result<Judgement> {
-    if let Some(answer) = answer {
-        return checker.check_stream(input, author.stdout_reader()?, answer);
+    let judgement = match answer {
+        Some(answer) => checker.check_stream(input, author.stdout_reader()?, answer)?,
+        None => {
+            let output = author.stdout()?;
+            let judgement = checker.check_stream(input, &output[..], Input::Bytes(&output));
+            judgement.context("with no reference, the solution's output stood in for the answer")?
+        }
+    };
+    match (checker.program(), answer) {
+        // Another call would clear away what it has left for the next pass.
+        (Some(jury), _) if jury.next_input()?.is_some() => {}
+        (Some(jury), _) if judgement.is_accepted => {
+            jury.prove(input, author.stdout_reader()?, answer)?
+        }
+        (Some(jury), Some(answer)) if is_assertion(&judgement.message) => {
+            let answer = match answer {
+                Input::Bytes(bytes) => bytes.to_vec(),
+                Input::File(path) => files::read(path)?,
+            };
+            if !answer.is_empty() {
+                jury.prove_assertion(input, &answer, &judgement.message)?;
+            }
+        }
+        _ => {}
     }
-    let output = author.stdout()?;
-    checker
-        .check_stream(input, &output[..], Input::Bytes(&output))
-        .context("with no reference, the solution's output stood in for the answer")
+    Ok(judgement)
 }

@@ -33,9 +33,8 @@ const RESULT: &str = "interactor-result";
 
 /// No problem's answer: words, a number too large for any type, and bytes that are not text.
 pub(crate) const JUNK: &[u8] = b"~junk~ -99999999999999999999999999999999999999999 \x01\xff ?!\n";
-const ACCEPTS_JUNK: &str =
-    "it exits with 0 on junk as well, so its word means nothing. If it gives \
-its verdict in another way, name that with --checker-protocol:
+const ACCEPTS_JUNK: &str = "it accepts junk as well, so its word means nothing. If a test lacks \
+its answer, add that. If it gives its verdict in another way, name that with --checker-protocol:
   testlib  input output answer; exits with 0 or 1
   kattis   input answer feedback/ < output; exits with 42 or 43
   cms      input answer output; prints a score from 0 to 1
@@ -64,7 +63,7 @@ pub(super) struct JuryHandle<'a> {
     jury: &'a CheckerOrInteractor,
     convention: Convention,
     args: Vec<String>,
-    /// Whether it has been seen to reject something.
+    /// Whether it has been tried on junk.
     is_proven: bool,
     /// Whether its feedback folder still holds what the last pass left there.
     is_later_pass: bool,
@@ -84,8 +83,7 @@ impl<'a> JuryHandle<'a> {
             jury,
             convention,
             args: jury.args.clone(),
-            // Only under testlib does a program that says nothing accept.
-            is_proven: convention != Convention::Testlib,
+            is_proven: false,
             is_later_pass: false,
             runner: Runner::new(&jury.program.executable, start),
             staged: None,
@@ -96,22 +94,49 @@ impl<'a> JuryHandle<'a> {
         self.args.clone_from(args.unwrap_or(&self.jury.args));
     }
 
-    /// Fails if it accepts junk, the first time that this is asked. A checker that is called in the
-    /// wrong way tends to do that, and would pass every solution.
-    pub fn prove(&mut self, input: Input, answer: Input) -> Result<()> {
-        if std::mem::replace(&mut self.is_proven, true) {
+    /// To be called when it has accepted `output`. Fails if it accepts junk too, the first time that
+    /// the output is not blank. A checker that is called in the wrong way, or that lacks the answer
+    /// which it goes through, tends to do that, and would pass every solution.
+    pub fn prove(&mut self, input: Input, output: impl Read, answer: Option<Input>) -> Result<()> {
+        let mut text = Vec::new();
+        if self.is_proven
+            || output.take(LONGEST_FEEDBACK).read_to_end(&mut text).is_ok()
+                && text.trim_ascii().is_empty()
+        {
             return Ok(());
         }
-        match self.check(input, JUNK, answer) {
-            Ok(judgement) if judgement.is_accepted => Err(self.fault("checker", ACCEPTS_JUNK))?,
-            Err(error) if !error.is::<JuryFault>() => Err(error),
-            _ => Ok(()),
+        self.is_proven = true;
+        let answer = answer.unwrap_or(Input::Bytes(b""));
+        // A Kattis validator has to say 42, so it cannot accept by being called wrongly.
+        if self.convention == Convention::Kattis && !matches!(answer, Input::Bytes(b"")) {
+            return Ok(());
+        }
+        // A checker may crash on what it cannot parse, and still accept all that it can.
+        let mut is_accepted = false;
+        for junk in [b"~junk~ -99999999999999999999999 ?!\n".to_vec(), nonsense_like(&text)] {
+            match self.check(input, &junk[..], answer) {
+                Ok(judgement) if !judgement.is_accepted => return Ok(()),
+                Ok(_) => is_accepted = true,
+                Err(error) if error.is::<JuryFault>() => {}
+                Err(error) => return Err(error),
+            }
+        }
+        if is_accepted { Err(self.fault("checker", ACCEPTS_JUNK))? } else { Ok(()) }
+    }
+
+    /// To be called when a failed assertion has rejected an output. Fails if the answer meets the
+    /// same fate, as when the assertion is about the checker's own arguments.
+    pub fn prove_assertion(&mut self, input: Input, answer: &[u8], message: &str) -> Result<()> {
+        match self.check(input, answer, Input::Bytes(answer))? {
+            own if own.is_accepted || own.message != message => Ok(()),
+            _ => Err(self.fault("checker", &format!("it rejects the answer too: {message}")))?,
         }
     }
 
     /// Passes count from 1.
     pub fn begin_pass(&mut self, pass: u32) {
-        self.is_later_pass = pass > 1;
+        // A trial on junk would disturb what it keeps from pass to pass.
+        (self.is_later_pass, self.is_proven) = (pass > 1, true);
         self.runner.keep_files(self.is_later_pass);
     }
 
@@ -253,4 +278,11 @@ impl<'a> JuryHandle<'a> {
         let files = Files { results, ..Files::default() };
         Request { args, files, ..Request::new(stdin, Limits::new(TIME_LIMIT, MEMORY_LIMIT)) }
     }
+}
+
+/// An output in the layout of `output`, with an absurd value for each of its tokens.
+fn nonsense_like(output: &[u8]) -> Vec<u8> {
+    let absurd = |token: &str| if token.parse::<f64>().is_ok() { "-987654321" } else { "~junk~" };
+    let line = |line: &str| Vec::from_iter(line.split_whitespace().map(absurd)).join(" ") + "\n";
+    String::from_utf8_lossy(output).lines().map(line).collect::<String>().into_bytes()
 }

@@ -28,7 +28,7 @@ mod validator;
 pub use crate::compat::{
     JuryProgram, Solver, SolverFailure, SolverHandle, Task, TaskHandle, TaskPlan,
 };
-pub(crate) use answers::SILENT_REFERENCE;
+pub(crate) use answers::{SILENT_REFERENCE, ensure_not_silent};
 pub use attempt::Attempt;
 pub use build::build_all;
 pub use case::FailedCase;

@@ -62,7 +62,11 @@ impl GradingPlan {
             }
         };
         let interactor = self.kind.interactor().map(|(source, protocol)| {
-            let args = if uses_testlib(source) { &[] } else { &self.args[..] };
+            let args = if *protocol == Protocol::Testlib && uses_testlib(source) {
+                &[]
+            } else {
+                &self.args[..]
+            };
             anyhow::Ok(Interactor {
                 jury: jury("interactor", source, *protocol, args)?,
                 // Result files often hold a count of queries, in which right solutions differ.

@@ -20,6 +20,13 @@ const CRASH_SIGNS: [&str; 7] = [
 const ASSERTION_SIGNS: [&str; 4] =
     ["AssertionError", ": Assertion `", "Assertion failed", "\nassertion "];
 
+/// How a checker that prints its verdict starts a rejection.
+const REJECTING_WORDS: [&str; 4] = ["wa", "wrong", "incorrect", "rejected"];
+
+pub(super) fn is_assertion(message: &str) -> bool {
+    ASSERTION_SIGNS.iter().any(|it| message.contains(it))
+}
+
 /// All that a checker or interactor had to say.
 pub(super) struct Reply {
     pub end: End,
@@ -36,6 +43,10 @@ impl Reply {
         let (is_accepted, score) = self.verdict(protocol)?;
         let message = match self.message.as_str() {
             text if protocol == Convention::Cms => cms_message(text),
+            // Python ends a traceback with what went wrong.
+            text if text.starts_with("Traceback") => text
+                .rsplit_once("\n  File")
+                .map_or(text, |it| it.1.split_once('\n').map_or(text, |it| it.1.trim_start())),
             text => text,
         };
         let message = if message.is_empty() && !is_accepted { "no reason given" } else { message };
@@ -46,8 +57,7 @@ impl Reply {
         let Self { end, message, .. } = self;
         let share = |fraction: f64| (fraction >= 1.0, Score::Fraction(fraction.min(1.0)));
         // Many a small checker is a list of assertions about the output.
-        let has_asserted =
-            !end.is_success() && ASSERTION_SIGNS.iter().any(|it| message.contains(it));
+        let has_asserted = !end.is_success() && is_assertion(message);
         if protocol == Convention::Testlib && has_asserted && !message.starts_with("FAIL") {
             return Ok(share(0.0));
         }
@@ -65,8 +75,13 @@ impl Reply {
         // testlib quotes the solution's output, which may hold any of the signs.
         let has_crashed =
             !message.starts_with("wrong ") && CRASH_SIGNS.iter().any(|it| message.contains(it));
+        let first_word = message.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
         match (protocol, code) {
             (_, 1 | 2) if has_crashed => Err("it crashed".into()),
+            (Convention::Testlib, 0) if REJECTING_WORDS.contains(&&*first_word.to_lowercase()) => {
+                Err("it says that the output is wrong, but exits with 0; make it exit with 1"
+                    .into())
+            }
             (Convention::Testlib, 0) => Ok(share(1.0)),
             (Convention::Testlib, 1 | 2 | 4 | 8) | (Convention::Kattis, 43) => Ok(share(0.0)),
             (Convention::Testlib, 3) => {
@@ -78,7 +93,9 @@ impl Reply {
             {
                 Some(points) => Ok((points > 0.0, Score::Points(points))),
                 // `quitpi` gives words that only a judge's own script can turn into a score.
-                None if message.contains("points_info=") => Ok(share(1.0)),
+                None if after("points points_info=").is_some_and(|it| !it.starts_with('-')) => {
+                    Ok(share(1.0))
+                }
                 None => Err(format!("it {end}, which promises `points X` on standard error")),
             },
             (Convention::Kattis, 42) => match (&self.points, &self.fraction) {

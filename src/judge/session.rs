@@ -194,6 +194,11 @@ impl Worker<'_> {
                 }
             },
         };
+        // Nothing equals the empty file that stood in for the answer.
+        let is_accepted = matches!(&attempt, Ok(Some(it)) if it.verdict == Verdict::AC);
+        if is_accepted && answer.is_none() && grading.kind.is_batch() {
+            ensure!(!self.runner.stdout()?.trim_ascii().is_empty(), lacks_answer(test));
+        }
         attempt.with_context(|| format!("on test {}", test.name))?.context("interrupted")
     }
 

@@ -57,8 +57,8 @@ pub(crate) fn check_files(
     let (mut handle, stream) =
         (checker.handle_by(convention, Start::Cold), BufReader::new(files::open(output)?));
     let judgement = handle.check_stream(Input::File(&input), stream, Input::File(answer))?;
-    if judgement.is_accepted {
-        handle.prove(Input::File(&input), Some(Input::File(answer)))?;
+    if let Some(jury) = handle.program().filter(|_| judgement.is_accepted) {
+        jury.prove(Input::File(&input), files::open(output)?, Some(Input::File(answer)))?;
     }
     let verdict = judgement.verdict();
     let can_show = |path| fs::metadata(path).is_ok_and(|file| file.len() <= LARGEST_SHOWN);

@@ -99,7 +99,17 @@ impl Nearby {
     }
 
     pub(crate) fn checkers(&self) -> Vec<PathBuf> {
-        self.named(&CHECKER_WORDS)
+        // A `check.cpp` is as often a script that runs a stress test.
+        let takes_files = |path: &PathBuf| {
+            let text = std::fs::read_to_string(path).unwrap_or_default();
+            (text.contains("testlib") || text.contains("argv[2]")) && !text.contains("system(")
+        };
+        let found = self.named(&CHECKER_WORDS);
+        if found.is_empty() {
+            self.named(&["check"]).into_iter().filter(takes_files).collect()
+        } else {
+            found
+        }
     }
 
     pub(crate) fn interactors(&self) -> Vec<PathBuf> {

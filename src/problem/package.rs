@@ -57,7 +57,8 @@ impl Package {
         let Ok(real) = path.canonicalize() else { return Ok(None) };
         // The problems of one contest often link to one header, which a compiler may read anyway.
         ensure!(
-            real.starts_with(&self.root) || is_header(&real),
+            real.starts_with(&self.root)
+                || path.is_symlink() && is_header(&path) && is_header(&real),
             "{} leads outside the package",
             self.name(&path)
         );

@@ -9,6 +9,7 @@ use std::{collections::VecDeque, env};
 
 use super::includes;
 use super::language::Language;
+use crate::files;
 use crate::run::Sandbox;
 
 const HEADER_ENDINGS: [&str; 9] = ["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp", "tpp"];
@@ -57,12 +58,23 @@ pub fn own_headers(source: &Path) -> Vec<PathBuf> {
     files_below(&folder).into_iter().filter(|file| ends_in(file, &HEADER_ENDINGS)).collect()
 }
 
+/// The headers that links beside `source` lead to.
+pub fn linked_headers(source: &Path) -> impl Iterator<Item = PathBuf> {
+    let beside = files::visible_in(&source.with_file_name(".")).into_iter().flatten();
+    beside
+        .filter(|it| it.is_symlink())
+        .filter_map(|it| it.canonicalize().ok())
+        .filter(|it| is_header(it))
+}
+
 /// The code that `source` includes, directly or not, from its own folder or from `folders`. A
-/// whole program is left out, since it may be the reference or a classmate's solution.
-pub fn included(source: &Path, folders: &[PathBuf]) -> Vec<PathBuf> {
+/// whole program is left out, since it may be the reference or a classmate's solution. Beside a
+/// grader those have no `main`, so there only headers count, and not `other_sources`.
+pub fn included(source: &Path, folders: &[PathBuf], other_sources: bool) -> Vec<PathBuf> {
     let is_library = |file: &PathBuf| {
         ends_in(file, &HEADER_ENDINGS)
-            || Language::named("cpp").is_some_and(|it| it.builds(file))
+            || other_sources
+                && Language::named("cpp").is_some_and(|it| it.builds(file))
                 && !includes::defines_main(file)
     };
     let (mut found, mut unread) = (Vec::new(), vec![source.to_owned()]);

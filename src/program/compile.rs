@@ -37,8 +37,11 @@ pub fn compile(
         flags.extend([include.into(), absolute(path)?.with_file_name("").into()]);
     }
     let source = staged.map_or(path, |it| &it.main);
-    let original = Some(path).filter(|_| !program.is_foreign);
-    let job = Job { source, original, staged, language, tool, sanitize, options, flags };
+    let is_packaged = program.package_dirs.is_some();
+    let original = Some(path).filter(|_| !program.is_foreign && !is_packaged);
+    let is_packaged = is_packaged && !program.is_foreign;
+    let job =
+        Job { source, original, is_packaged, staged, language, tool, sanitize, options, flags };
     let out = match job.recipe()?.fetch(|out| job.make(out, header))? {
         Ok(out) => out,
         Err(complaint) => {
@@ -90,6 +93,8 @@ struct Job<'a> {
     source: &'a Path,
     /// The user's own file, whose includes the sandbox lets in wherever they lie.
     original: Option<&'a Path>,
+    /// A package's links were checked when it was loaded.
+    is_packaged: bool,
     staged: Option<&'a Staged>,
     language: &'a Language,
     tool: &'a Path,
@@ -121,12 +126,12 @@ impl Job<'_> {
             .reading([self.source])
             .reading(self.staged.map(|it| &it.folder))
             .reading(access::own_headers(self.source))
-            .reading(self.original.iter().flat_map(|it| access::included(it, &folders)))
             .reading(
-                self.others()
+                self.original
                     .iter()
-                    .flat_map(|it| access::included(it, &self.options.include_dirs)),
+                    .flat_map(|it| access::included(it, &folders, self.staged.is_none())),
             )
+            .reading(access::linked_headers(self.source).filter(|_| self.is_packaged))
             .reading(access::libraries(&folders, self.source))
             .reading(access::named_files(flags))
             .writing([out])

@@ -7,10 +7,10 @@
 //!
 //! The relays take the transcript, and spare a program SIGPIPE when the other has gone. Neither
 //! program sees the end of its input until the other's end has been noted, so which of them ended
-//! first is never a race between a cause and its effect.
+//! first is never a race between a cause and its effect. But an interactor may close its output
+//! and go on listening, and the solution learns of that after a moment.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::AsFd;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Mutex, OnceLock};
 use std::thread;
@@ -48,6 +48,8 @@ pub fn interact(
     let (interactor_in, to_interactor) = io::pipe()?;
     let (from_interactor, interactor_out) = io::pipe()?;
     let unread = to_interactor.try_clone()?;
+    let solution_pipes = [solution_in.try_clone()?.into(), solution_out.try_clone()?.into()];
+    let interactor_pipes = [interactor_in.try_clone()?.into(), interactor_out.into()];
     let transcript = Mutex::new(Transcript::default());
     let (dismissed, overflowed) = (AtomicBool::new(false), AtomicBool::new(false));
     let first = OnceLock::new();
@@ -62,14 +64,18 @@ pub fn interact(
         });
         scope.spawn(|| {
             let is_over = |_, unheard| unheard > MOST_UNHEARD;
-            relay(Speaker::Interactor, from_interactor, to_solution, &transcript, is_over);
+            let _open =
+                relay(Speaker::Interactor, from_interactor, to_solution, &transcript, is_over);
+            let closed = Instant::now();
+            while first.get().is_none() && closed.elapsed() < THINKING_TIME * 2 {
+                thread::sleep(Duration::from_millis(1));
+            }
         });
         let interactor = scope.spawn(|| {
-            let pipes = [interactor_in.as_fd(), interactor_out.as_fd()];
-            let outcome = interactor.run_between(interactor_request, Some(pipes));
+            let outcome = interactor.run_between(interactor_request, Some(interactor_pipes));
             first.get_or_init(|| Speaker::Interactor);
             dismissed.store(!outcome.as_ref().is_ok_and(|it| lets_finish(it.end)), SeqCst);
-            drop((interactor_in, interactor_out));
+            drop(interactor_in);
             outcome
         });
 
@@ -78,9 +84,8 @@ pub fn interact(
                 || overflowed.load(SeqCst)
                 || request.cancel.is_some_and(|cancel| cancel())
         };
-        let pipes = [solution_in.as_fd(), solution_out.as_fd()];
-        let outcome =
-            solution.run_between(&Request { cancel: Some(&cancel), ..*request }, Some(pipes));
+        let outcome = solution
+            .run_between(&Request { cancel: Some(&cancel), ..*request }, Some(solution_pipes));
         drop(solution_in);
         if outcome.as_ref().is_ok_and(|it| !it.end.is_success()) {
             await_reply(&unread, || first.get().is_some());
@@ -103,20 +108,20 @@ pub fn interact(
 }
 
 /// Passes on what `speaker` says, until it ends or `is_over`, which is given the bytes said in all
-/// and those said after the listener had gone.
+/// and those said after the listener had gone. Gives back the listener's pipe, still open.
 fn relay(
     speaker: Speaker,
     mut from: PipeReader,
     mut to: PipeWriter,
     transcript: &Mutex<Transcript>,
     is_over: impl Fn(u64, u64) -> bool,
-) {
+) -> PipeWriter {
     let mut buffer = [0; 1 << 16];
     let (mut said, mut unheard) = (0, 0);
     while !is_over(said, unheard) {
         let text = match from.read(&mut buffer) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-            Ok(0) | Err(_) => return,
+            Ok(0) | Err(_) => break,
             Ok(length) => &buffer[..length],
         };
         transcript.lock().expect("no relay panicked").record(speaker, text);
@@ -125,6 +130,7 @@ fn relay(
             unheard += text.len() as u64;
         }
     }
+    to
 }
 
 /// Gives the interactor time to reject what a solution said just before it failed.

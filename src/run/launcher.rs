@@ -45,21 +45,30 @@ impl Launcher {
         Ok(Self { process, socket, scratch })
     }
 
-    /// Runs the program in a fresh process.
-    pub fn run(
+    /// Starts the program in a fresh process.
+    pub fn begin(
         &self,
         executable: &Executable,
         request: &Request,
         [stdin, stdout]: [BorrowedFd; 2],
         streams: &Streams,
-    ) -> Result<(Exit, Watched)> {
+    ) -> Result<()> {
         self.prepare_scratch(executable, request)?;
         let launch = Launch {
             // A backstop for when nobody is watching: refute is suspended, or has no /proc.
             cpu_seconds: Some(request.limits.cpu.as_secs().saturating_add(2)),
             ..Launch::new(executable, request)
         };
-        self.start(launch, &[stdin, stdout, streams.stderr()])?;
+        self.start(launch, &[stdin, stdout, streams.stderr()])
+    }
+
+    /// Holds the program that has begun to its limits, until it ends.
+    pub fn await_end(
+        &self,
+        executable: &Executable,
+        request: &Request,
+        streams: &Streams,
+    ) -> Result<(Exit, Watched)> {
         let family = Family {
             parent: Pid::from_child(&self.process),
             spent: Duration::ZERO,

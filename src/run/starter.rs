@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, OwnedFd};
 
 use anyhow::{Context, Result};
 
@@ -17,7 +17,7 @@ use super::{End, Executable, Input, Request, Start, files, interrupted};
 const SMALL_FILE: u64 = 1 << 20;
 
 /// What takes the place of a program's standard input and output, if anything.
-pub type Pipes<'a> = Option<[BorrowedFd<'a>; 2]>;
+pub type Pipes = Option<[OwnedFd; 2]>;
 
 pub struct Starter {
     pub executable: Executable,
@@ -110,8 +110,12 @@ impl Starter {
         streams.reset(bytes)?;
         let stdin = file.as_ref().map_or(streams.stdin(), File::as_fd);
         let launcher = self.cold.take().map_or_else(|| Launcher::new(&self.executable), Ok)?;
-        let ends = pipes.unwrap_or([stdin, streams.stdout()]);
-        let ended = launcher.run(&self.executable, request, ends, streams)?;
+        let ends =
+            pipes.as_ref().map_or([stdin, streams.stdout()], |it| it.each_ref().map(AsFd::as_fd));
+        launcher.begin(&self.executable, request, ends, streams)?;
+        // The other end can now tell when the program closes one.
+        drop(pipes);
+        let ended = launcher.await_end(&self.executable, request, streams)?;
         self.cold = Some(launcher);
         Ok(ended)
     }

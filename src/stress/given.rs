@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::candidate::{Candidate, read};
 use super::minimise::{Goal, look_for_smaller};
@@ -91,10 +91,9 @@ impl Given<'_> {
             (_, Some(Err(why))) => self.failure_without_answer(&why, cost),
             (Finding::Passed, answer) => {
                 let is_silent = matches!(answer, Some(Ok(it)) if it.trim_ascii().is_empty());
-                ensure!(
-                    !(is_silent && self.test.programs.grading.kind.is_batch()),
-                    SILENT_REFERENCE
-                );
+                if is_silent && self.test.programs.grading.kind.is_batch() {
+                    self.test.warn(SILENT_REFERENCE.into());
+                }
                 Ok(None)
             }
             _ => bail!("interrupted"),

@@ -63,6 +63,8 @@ pub(crate) struct Covered {
     /// Empty without a spec.
     pub fields: Vec<FieldReach>,
     pub peaks: Peaks,
+    /// What the reference said, if that was the same on every input.
+    pub only_answer: Option<Vec<u8>>,
 }
 
 /// The largest magnitudes that a field took.

@@ -19,6 +19,9 @@ use crate::shard::Shard;
 /// A generator with no more inputs than this probably ignores its seed.
 const FEW_INPUTS: u64 = 20;
 
+const CONSTANT_REFERENCE: &str = "the reference gave one answer on every input, so they tested \
+little. If it reads a file, as with freopen, name that with --input-file";
+
 /// Where a search's inputs come from.
 #[derive(Clone, Copy)]
 pub(crate) enum Supply<'a> {
@@ -55,7 +58,7 @@ impl StressTest<'_> {
         if is_whole && let (found @ Some(_), tally) = self.try_saved(true)? {
             return self.conclude(found, tally, &format);
         }
-        let Searched { stop, reserve, mut tally, covered, first_waste, is_reference_silent } =
+        let Searched { stop, reserve, mut tally, covered, first_waste } =
             self.search_new(plan, budget);
         let find = match stop {
             Some(Stop::Failed(find)) => Some(find),
@@ -79,7 +82,12 @@ impl StressTest<'_> {
         });
         if found.is_none() {
             let is_compared = self.programs.grading.kind.is_batch() && !self.cancel.is_set();
-            ensure!(!(is_reference_silent && is_compared), SILENT_REFERENCE);
+            if let Some(answer) = covered.only_answer.as_ref().filter(|_| is_compared) {
+                ensure!(!answer.trim_ascii().is_empty(), SILENT_REFERENCE);
+                if tally.runs > FEW_INPUTS {
+                    self.warn(CONSTANT_REFERENCE.into());
+                }
+            }
             self.doubt_coverage(plan, &tally, budget, first_waste)?;
             tally.peaks = self.programs.reference.is_none().then(|| covered.peaks.clone());
         }

@@ -24,6 +24,7 @@ use anyhow::{Context, Result, ensure};
 
 #[allow(deprecated)]
 pub use crate::compat::Maker;
+use crate::judge::ensure_not_silent;
 use crate::parallel;
 use crate::problem::{FullProblem, Test};
 use crate::program::{self, BuildOptions, Program, Source};
@@ -83,7 +84,11 @@ impl SuiteBuilder<'_> {
         let results = parallel::try_map(jobs.len(), self.jobs, || {
             |at: usize| make(&jobs[at]).with_context(|| format!("test {}", jobs[at].entry.name))
         })?;
-        TestSet::gather(jobs, results)
+        let set = TestSet::gather(jobs, results)?;
+        if self.problem.kind().is_batch() {
+            ensure_not_silent(set.tests.iter().filter_map(|it| it.answer.as_deref()))?;
+        }
+        Ok(set)
     }
 
     fn program(&self, source: &Source) -> Result<Program> {

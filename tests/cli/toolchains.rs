@@ -40,6 +40,43 @@ fn answers_programs_and_a_classmates_headers_stay_closed() {
 }
 
 #[test]
+fn beside_a_grader_the_reference_cannot_be_included() {
+    if has("gcc") && cfg!(target_os = "linux") {
+        let folder = Folder::with(&[
+            ("problem.toml", "version = 1\nreference = 'ref.c'\ngrader.c = 'grader.c'"),
+            ("grader.c", "int solve(void);\nint main(void) { __builtin_printf(\"%d\", solve()); }"),
+            ("ref.c", "int solve(void) { return 7; }"),
+            ("tests/1.in", "\n"),
+        ]);
+        folder.write("class/a.c", format!("#include {:?}", folder.path("ref.c")));
+        for solutions in ["class", "class/a.c"] {
+            assert_eq!(
+                folder.refute(&format!("judge {solutions} --json")).json()["solutions"][0]["verdict"],
+                "CE"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_compiler_from_before_2020_builds_cpp() {
+    if has("g++") {
+        let real = which::which("g++").unwrap();
+        let old = format!("#!/bin/sh\ncase \"$*\" in *++20*) exit 1;; esac\nexec {real:?} \"$@\"");
+        let folder = Folder::with(&[
+            ("bin/g++", &old),
+            ("a.cpp", "int main() {}"),
+            ("tests/1.in", ""),
+            ("tests/1.ans", ""),
+        ]);
+        make_executable(&folder.path("bin/g++")).unwrap();
+        let path = format!("{}:/usr/bin:/bin", folder.path("bin").display());
+        Run::from(folder.command("judge a.cpp --no-sandbox").env("PATH", path).output().unwrap())
+            .exits(0);
+    }
+}
+
+#[test]
 fn a_toolchain_that_builds_nothing_is_no_compile_error() {
     let folder = Folder::with(&[
         ("Main.java", "class Main {}"),

@@ -95,3 +95,53 @@ fn tests_count_as_text_however_they_were_saved_unless_raw() {
         folder.refute("infer tests").exits(0).prints("string(");
     }
 }
+
+#[test]
+fn a_checker_whose_exit_code_means_nothing_passes_nobody() {
+    if !has("python3") {
+        return;
+    }
+    let parse = "import sys\nis_right = int(open(sys.argv[2]).read()) == 2\n";
+    for (checker, complaint) in [
+        ("open('score', 'w').write(str(is_right))", "accepts junk"),
+        ("print('OK' if is_right else 'WRONG')", "but exits with 0"),
+        ("assert len(sys.argv) == 5", "rejects the answer too"),
+        ("open('nextpass.in', 'w')", "set `passes`"),
+    ] {
+        let checker = format!("{parse}{checker}");
+        let folder = Folder::with(&[
+            ("tests/1.in", "1\n"),
+            ("tests/1.ans", "2\n"),
+            ("checker.py", &checker),
+        ]);
+        folder.write("a.py", "print(1)");
+        folder.write("b.py", "print(3)");
+        let run = folder.refute("judge a.py b.py --json").exits(2);
+        assert!(
+            run.json()["solutions"][1]["message"].as_str().unwrap().contains(complaint),
+            "{run:?}"
+        );
+    }
+}
+
+#[test]
+fn a_problem_whose_reference_is_silent_has_no_tests() {
+    if has("python3") {
+        let manifest = "version = 1\nspec = 'in.spec'\nreference = 'ref.py'";
+        let folder = Folder::with(&[
+            ("problem.toml", manifest),
+            ("in.spec", "n: 1..9"),
+            ("ref.py", "print()"),
+        ]);
+        folder.refute("judge true").exits(2).complains("printed nothing on any input");
+    }
+}
+
+#[test]
+fn an_interactor_may_close_its_output_and_go_on_listening() {
+    if has("python3") {
+        let interactor = "import os\nos.write(1, b'1 2')\nos.close(1)\nexit(input() != '1 2')";
+        let folder = Folder::with(&[("tests/1.in", "\n"), ("i.py", interactor)]);
+        folder.refute("judge cat --tests tests --interactor i.py").exits(0);
+    }
+}

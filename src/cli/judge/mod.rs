@@ -105,8 +105,9 @@ pub fn run(mut args: Args) -> Result<Status> {
         if args.tests.is_none() {
             args.tests = finder.tests()?;
         }
-        // In a folder of submissions, a checker would be some student's.
-        if args.solutions.len() == 1 && !Path::new(&args.solutions[0]).is_dir() {
+        // Beside one of several folders' solutions, a checker would be some student's.
+        let folder_of = |solution: &String| Path::new(solution).parent().map(Path::to_owned);
+        if args.solutions.iter().all(|it| folder_of(it) == folder_of(&args.solutions[0])) {
             args.grading.complete(&mut finder)?;
         }
         finder.announce();

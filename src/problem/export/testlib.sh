@@ -6,9 +6,9 @@ verdict() {
         # _pc(N) exits with N, or with N + 50 in a TESTSYS build, so only the message tells it apart.
         percent == "" && /^partially correct \([0-9]+\)/ { percent = substr($3, 2) + 0 }
         points == "" && /^points / { points = $2; sub(/^points_info=/, "", points) }
-        /points_info=/ { has_info = 1 }
+        /points_info=[^-]/ { has_info = 1 }
         /AssertionError|: Assertion `|Assertion failed|^assertion / { has_asserted = 1 }
-        /Traceback \(most recent call last\)|^(Syntax|Indentation)Error: / { has_crashed = 1 }
+        /Traceback \(most recent call last\)|^(Syntax|Indentation)Error: |^Node.js v|^goroutine |ERROR: AddressSanitizer|Exception in thread "/ { has_crashed = 1 }
         END {
             if (code != 0 && has_asserted && first != "FAIL") exit 43
             if (percent != "" && (code == percent % 256 || code == (percent + 50) % 256))

@@ -174,6 +174,8 @@ fn near(score: f64) -> Rule {
 
 /// Whether `pattern` matches the path `name`, or a folder above it.
 fn matches(pattern: &str, name: &str) -> Result<bool> {
+    // No name in a package has a space, so those in `{ a, b }` are only for the eye.
+    let pattern = &pattern.replace(' ', "");
     let glob = GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build();
     let glob = glob.context(RULES)?.compile_matcher();
     Ok(Path::new(name).ancestors().any(|path| glob.is_match(path)))

@@ -13,8 +13,8 @@ pub struct Ledger {
     peaks: Peaks,
     /// Why the first input that could not be judged was not.
     pub first_waste: Option<String>,
-    /// Whether every answer was empty, once there has been one.
-    pub is_reference_silent: Option<bool>,
+    /// The first answer, and whether any other has differed from it.
+    answers: Option<(Vec<u8>, bool)>,
 }
 
 impl Ledger {
@@ -25,7 +25,7 @@ impl Ledger {
             fields: gauges.iter().map(reach).collect(),
             peaks: Peaks { shapes_left: shapes, ..Peaks::default() },
             first_waste: None,
-            is_reference_silent: None,
+            answers: None,
         }
     }
 
@@ -37,7 +37,8 @@ impl Ledger {
             self.peaks.slowest = (seen.solution_time, candidate.shape().map(String::from));
         }
         if let Some(Ok(answer)) = &seen.answer {
-            *self.is_reference_silent.get_or_insert(true) &= answer.trim_ascii().is_empty();
+            let (first, differs) = self.answers.get_or_insert_with(|| (answer.clone(), false));
+            *differs = *differs || first != answer;
         }
         self.note_shape(candidate);
     }
@@ -68,6 +69,7 @@ impl Ledger {
     }
 
     pub fn close(self) -> (Tally, Covered) {
-        (self.tally, Covered { fields: self.fields, peaks: self.peaks })
+        let only_answer = self.answers.and_then(|(first, differs)| (!differs).then_some(first));
+        (self.tally, Covered { fields: self.fields, peaks: self.peaks, only_answer })
     }
 }

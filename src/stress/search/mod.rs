@@ -100,7 +100,6 @@ pub struct Searched {
     pub tally: Tally,
     pub covered: Covered,
     pub first_waste: Option<String>,
-    pub is_reference_silent: bool,
 }
 
 /// What the threads share.
@@ -178,9 +177,8 @@ impl Search<'_> {
         let (first_waste, tally) = (ledger.first_waste.take(), &mut ledger.tally);
         (tally.time, tally.ran_dry) = (clock(), scheduler.is_dry());
         tally.is_complete = Some(is_clean && tally.unanswered == 0 && scheduler.conclude_listing());
-        let is_reference_silent = ledger.is_reference_silent == Some(true);
         let ((tally, covered), stop) = (ledger.close(), stop.map(|(_, stop)| stop));
-        Searched { stop, reserve, tally, covered, first_waste, is_reference_silent }
+        Searched { stop, reserve, tally, covered, first_waste }
     }
 }
 
