@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::edit::{Edit, Editor, Repair};
 use crate::language::read::{InputError, Strictness};
 use crate::language::spec::Spec;
 use crate::language::token::Value;
@@ -31,6 +32,24 @@ impl Spec {
             }
         }
         Ok(cases)
+    }
+}
+
+impl Spec {
+    /// A valid input with only the last of the cases in `text`, if that has several.
+    #[doc(hidden)]
+    pub fn last_case_alone(&self, text: &[u8]) -> Option<Vec<u8>> {
+        let editor = Editor::new(self, self.read(text, Strictness::Lenient).ok()?.0);
+        let cases = editor.input().extent().cases as usize;
+        let without_others = |axis| {
+            editor.apply(&Edit::Delete {
+                axis,
+                run: 0..cases.checked_sub(1)?,
+                repair: Repair::Keep,
+            })
+        };
+        let axes = (0..editor.axes()).filter(|&axis| editor.axis_len(axis) == cases);
+        Some(axes.filter_map(without_others).find(|it| it.extent().cases == 1)?.text().into())
     }
 }
 

@@ -24,8 +24,7 @@ impl Spec {
 
         let mut twists = vec![Vec::new(), at("max", &is_value), at("min", &is_value)];
         twists.extend(TREE_SHAPES.iter().chain(&ARRAY_SHAPES).map(|shape| {
-            let takes =
-                |field: &Field| field.wish.shape.is_none() && shapes_of(field).contains(shape);
+            let takes = |field: &Field| !field.wish.has_shape() && shapes_of(field).contains(shape);
             each(&|field| takes(field).then(|| shape.to_string()))
         }));
         // The widest ranges, as with `l: 1..n, r: l..n`.
@@ -58,7 +57,12 @@ impl Spec {
 
     /// Narrowings that put the wanted fields at `min` or `max`, unless they have an end already.
     pub(crate) fn at_end(&self, end: &str, is_wanted: &dyn Fn(&Field) -> bool) -> Vec<String> {
-        self.for_each_field(&|it| (it.wish.end.is_none() && is_wanted(it)).then(|| end.into()))
+        self.for_each_field(&|it| {
+            (it.wish.end.is_none()
+                && (it.wish.motif.is_none() || it.kind.is_text())
+                && is_wanted(it))
+            .then(|| end.into())
+        })
     }
 
     /// The fields that `min` and `max` apply to, each with whether it is a count or a string.

@@ -25,6 +25,7 @@ mod print;
 mod regex;
 #[doc(hidden)]
 pub mod search;
+mod shapes;
 mod standalone;
 
 pub use coverage::Coverage;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::extremes::without_repeats;
 use crate::generate::{ARRAY_SHAPES, NAMED_TREE_SHAPES};
 use crate::language::lex::Lexeme;
 use crate::language::parse::Parser;
@@ -58,13 +59,20 @@ impl Spec {
 
     fn narrow_field(&mut self, id: FieldId, what: &str) -> Result<(), String> {
         let allowed = overall_bounds(self, id);
+        let subject = self.subject(id);
         let field = &mut self.fields[id];
         let shapes = shapes_of(field);
         let letters = what.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
         if let Some(shape) = shapes.iter().find(|shape| **shape == what) {
-            field.wish.shape = Some(shape);
+            (field.wish.shape, field.wish.motif) = (Some(*shape), None);
             return Ok(());
         }
+        if let Some(motif) = subject.and_then(|it| it.motif(what)) {
+            (field.wish.shape, field.wish.motif) = (None, Some(motif?));
+            return Ok(());
+        }
+        let more = subject.iter().flat_map(|it| it.names());
+        let shapes = &without_repeats(shapes.iter().copied().chain(more))[..];
         if field.role != Role::Plain && field.role != Role::Cases {
             return Err(match shapes {
                 [] => "an index is not part of the input".into(),
@@ -90,8 +98,8 @@ impl Spec {
             }
             (kind, _) => {
                 let decimals = if let Kind::Number { decimals, .. } = kind { *decimals } else { 0 };
-                let Some(wanted) = range(what, decimals) else {
-                    let mut forms = vec!["a value", "a range like 1..8", "min", "max"];
+                let Some(wanted) = range(what, decimals).or_else(|| share(what, allowed)) else {
+                    let mut forms = vec!["a value", "a range like 1..8", "min", "max", "50%"];
                     forms.extend(matches!(kind, Kind::Text { .. }).then_some("letters like [ab]"));
                     return Err(format!(
                         "it takes one of: {}",
@@ -128,7 +136,7 @@ fn keep_named(values: &mut Vec<Value>, what: &str) {
     values.retain(|value| is_named(value) || extreme.as_ref() == Some(value));
 }
 
-/// The shapes that a field can be narrowed to.
+/// The shapes that a field can be narrowed to, apart from motifs. Stored plans depend on these.
 pub fn shapes_of(field: &Field) -> &'static [&'static str] {
     match (field.role, &field.array) {
         (Role::End | Role::Parents, _) => &NAMED_TREE_SHAPES,
@@ -139,6 +147,13 @@ pub fn shapes_of(field: &Field) -> &'static [&'static str] {
         (_, Some(_)) => &ARRAY_SHAPES,
         (_, None) => &[],
     }
+}
+
+/// The one value that lies so far into `allowed`, as `50%` says.
+fn share(text: &str, allowed: Bounds) -> Option<Bounds> {
+    let percent = text.strip_suffix('%')?.parse::<u8>().ok().filter(|it| *it <= 100)?;
+    let step = allowed.hi.abs_diff(allowed.lo).checked_mul(percent.into())? / 100;
+    Some(Bounds::only(allowed.lo.saturating_add_unsigned(step)))
 }
 
 /// A constant or a range of two, in units of the last of `decimals` places.

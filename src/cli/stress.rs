@@ -16,7 +16,7 @@ use super::watch::WatchFlag;
 use crate::problem;
 use crate::program::Source;
 use crate::shard::{Digest, Job, Shard};
-use crate::stress::{Budget, Saved, SearchPlan, Supply};
+use crate::stress::{Budget, Guidance, Saved, SearchPlan, Supply};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const MINIMISE_TIME: Duration = Duration::from_secs(20);
@@ -33,6 +33,7 @@ const SHORT_SEED: u64 = 10_000;
   refute stress sol.cpp brute.cpp --gen gen.py
   refute stress sol.cpp brute.cpp --spec input.spec --with n=1..5 --with a=0..3 --exhaustive
   refute stress sol.cpp --spec input.spec
+  refute stress sol.cpp --spec input.spec --slowest
   refute stress sol.cpp --problem first-chess",
     mut_arg("shard", |arg| arg.conflicts_with("html"))
 )]
@@ -46,6 +47,12 @@ pub struct Args {
     /// Try every valid input of the spec, smallest first; narrow it with --with
     #[arg(long, conflicts_with_all = ["generator", "replay"])]
     exhaustive: bool,
+    /// Look for the input that takes longest, and report it even if it is within the limit
+    #[arg(long, conflicts_with_all = ["exhaustive", "replay", "shard"])]
+    slowest: bool,
+    /// Try only random and extreme inputs: take no hints from the sources, and make no second build
+    #[arg(long, conflicts_with = "slowest")]
+    unguided: bool,
     /// Report the failing input as it was found
     #[arg(long)]
     no_shrink: bool,
@@ -69,6 +76,8 @@ pub fn run(mut args: Args) -> Result<Status> {
             "give only a solution and a reference; if {third} is a generator, put --gen before it"
         );
     }
+    // A reference would take most of the time, so it has a part only if it was named.
+    args.setup.no_reference |= args.slowest && args.setup.reference.is_none();
     if !args.setup.problem.is_present() {
         complete(&mut args)?;
     }
@@ -142,7 +151,12 @@ fn search(args: &Args) -> Result<Status> {
             (None, Some(spec)) => Supply::Drawn(spec),
             (None, None) => unreachable!("it was checked above"),
         };
-        test.search(SearchPlan { shard, ..SearchPlan::new(supply, seed) }, budget)
+        let guidance = match (args.unguided, args.slowest) {
+            (true, _) => Guidance::Off,
+            (_, true) => Guidance::Slowest,
+            _ => Guidance::On,
+        };
+        test.search(SearchPlan { shard, guidance, ..SearchPlan::new(supply, seed) }, budget)
     })
 }
 
@@ -151,6 +165,9 @@ fn job(args: &Args, setup: &StressSetup) -> Result<Job> {
     let mut job = setup.job()?.with("generator", Digest::of_programs(&setup.sources.generators)?);
     if let Some(runs) = args.runs {
         job = job.with("number of --runs", runs);
+    }
+    if args.unguided {
+        job = job.with("use of --unguided", true);
     }
     Ok(match args.setup.seed.filter(|_| !args.exhaustive) {
         Some(seed) => job.with("seed", seed),

@@ -91,7 +91,7 @@ impl Stress<'_> {
             jobs: rig.jobs,
             cancel: Cancel::ON_INTERRUPT,
             tell: self.tell,
-            distrusts_warm_starts: false.into(),
+            insights: crate::stress::Insights::new(&programs, &rig.solution),
         };
         Ok(work(&test)?.outcome)
     }

@@ -40,8 +40,20 @@ pub fn compile(
     let is_packaged = program.package_dirs.is_some();
     let original = Some(path).filter(|_| !program.is_foreign && !is_packaged);
     let is_packaged = is_packaged && !program.is_foreign;
-    let job =
-        Job { source, original, is_packaged, staged, language, tool, sanitize, options, flags };
+    let is_traced = program.is_traced;
+    let trace = if is_traced { &language.trace[..] } else { &[] };
+    let job = Job {
+        trace,
+        source,
+        original,
+        is_packaged,
+        staged,
+        language,
+        tool,
+        sanitize,
+        options,
+        flags,
+    };
     let out = match job.recipe()?.fetch(|out| job.make(out, header))? {
         Ok(out) => out,
         Err(complaint) => {
@@ -60,8 +72,9 @@ pub fn compile(
     words.extend(args.iter().map(OsString::from));
     let allowance = sanitize.map_or(&language.allowance, |sanitize| &sanitize.allowance);
     let sandbox = options.sandbox.then(|| job.program_sandbox(&program, &out, args));
-    let mut executable =
-        Executable::new(&program, words, Kind::Plain).with_allowance(allowance.clone());
+    let mut executable = Executable::new(&program, words, Kind::Plain)
+        .with_allowance(allowance.clone())
+        .traced(is_traced);
     if let Some(staged) = staged {
         executable = executable.beside(&staged.folder);
     }
@@ -99,6 +112,8 @@ struct Job<'a> {
     language: &'a Language,
     tool: &'a Path,
     sanitize: Option<&'a Sanitize>,
+    /// The words that make it a traced build, if it is one.
+    trace: &'a [String],
     options: &'a BuildOptions,
     flags: Vec<OsString>,
 }
@@ -134,6 +149,12 @@ impl Job<'_> {
             .reading(access::linked_headers(self.source).filter(|_| self.is_packaged))
             .reading(access::libraries(&folders, self.source))
             .reading(access::named_files(flags))
+            .reading(
+                flags
+                    .iter()
+                    .filter_map(|it| it.to_str()?.strip_prefix(self.language.link.as_ref()?))
+                    .filter(|it| it.ends_with(".o")),
+            )
             .writing([out])
     }
 
@@ -151,8 +172,12 @@ impl Job<'_> {
         for (_, text) in self.helpers() {
             recipe.add(text);
         }
-        for word in
-            language.compile.iter().chain(&language.static_flags).chain(self.sanitize_flags())
+        for word in language
+            .compile
+            .iter()
+            .chain(&language.static_flags)
+            .chain(self.trace)
+            .chain(self.sanitize_flags())
         {
             recipe.add(word);
         }
@@ -217,7 +242,11 @@ impl Job<'_> {
             let flags = &[flags.clone(), header.map(Ready::flags).unwrap_or_default()].concat();
             let places =
                 Placeholders { tool: self.tool, source, out, flags, others: self.others() };
-            let reply = self.call(places.fill(&self.language.compile), sandbox, out)?;
+            let reply = self.call(
+                places.fill(&[&self.language.compile, self.trace].concat()),
+                sandbox,
+                out,
+            )?;
             let inputs = self.inputs(out, &reply.printed)?;
             let Some(failure) = reply.complaint else {
                 if !stub.is_empty() {

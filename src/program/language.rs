@@ -40,6 +40,7 @@ pub struct Language {
     pub watch: Vec<String>,
     pub run: Vec<String>,
     pub host: Vec<String>,
+    pub trace: Vec<String>,
     pub specimen: Option<String>,
     pub needs: Option<String>,
     pub cache_variable: Option<String>,

@@ -8,6 +8,7 @@ mod header;
 mod helpers;
 mod includes;
 mod language;
+mod lines;
 mod parts;
 mod recipe;
 mod scripts;
@@ -28,6 +29,7 @@ pub(crate) use access::is_header;
 pub use crash::{CrashSite, crash_site};
 pub use header::{Header, precompile_during, warm};
 use language::Language;
+pub(crate) use lines::unreached_lines;
 use source::Form;
 pub use source::{Source, is_source};
 
@@ -75,7 +77,7 @@ pub fn build(source: &Source, options: &BuildOptions) -> Result<Program, BuildEr
     }
     options.flags.splice(..0, source.flags.iter().cloned());
     let header = match &source.form {
-        Form::File { path, language: Some(language), .. } => {
+        Form::File { path, language: Some(language), .. } if !source.is_traced => {
             Header::of(path, language, options).map(Box::new)
         }
         _ => None,

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf, absolute};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::access::named_files;
+use super::includes;
 use super::language::Language;
 use super::parts::{self, Parts};
 use crate::files;
@@ -22,6 +23,7 @@ pub struct Source {
     pub(super) flags: Vec<String>,
     /// Whether it is one of many people's submissions, and so may include only its own files.
     pub(super) is_foreign: bool,
+    pub(super) is_traced: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -34,8 +36,8 @@ pub(super) enum Form {
 
 impl Source {
     fn new(text: String, form: Form) -> Self {
-        let (package_dirs, parts, flags, is_foreign) = Default::default();
-        Self { text, form, package_dirs, parts, flags, is_foreign }
+        let (package_dirs, parts, flags, is_foreign, is_traced) = Default::default();
+        Self { text, form, package_dirs, parts, flags, is_foreign, is_traced }
     }
 
     /// Reads `sol.cpp`, `./sol`, `gen.py 10 {seed}`, `pypy3 sol.py` or `./gen {seed} | sort`.
@@ -141,6 +143,18 @@ impl Source {
     /// Marks it as one of many people's submissions.
     pub(crate) fn foreign(self) -> Self {
         Self { is_foreign: true, ..self }
+    }
+
+    /// The same program, built to record the edges that it takes, if its language can do that.
+    pub(crate) fn traced(&self) -> Option<Self> {
+        let can_trace =
+            matches!(self.form, Form::File { language: Some(it), .. } if !it.trace.is_empty());
+        can_trace.then(|| Self { is_traced: true, ..self.clone() })
+    }
+
+    /// The text of its files that are in some language.
+    pub(crate) fn code(&self) -> String {
+        self.files().filter(|it| Language::by_ending(it).is_some()).map(includes::text_of).collect()
     }
 
     /// The heading in `languages.toml` that its ending belongs to.

@@ -18,6 +18,7 @@ pub struct Executable {
     pub(super) allowance: RuntimeOverhead,
     pub(super) sandbox: Option<Arc<Sandbox>>,
     pub(super) fills_memory: bool,
+    pub(super) is_traced: bool,
     /// A folder whose entries it finds in its scratch folder.
     pub(super) home: Option<PathBuf>,
     /// Whether its scratch folder keeps what the last run left.
@@ -60,6 +61,7 @@ impl Executable {
             allowance: RuntimeOverhead::default(),
             sandbox: None,
             fills_memory: false,
+            is_traced: false,
             home: None,
             keeps_files: false,
         }
@@ -72,6 +74,15 @@ impl Executable {
     /// Lets it open the files in `folder` by their names.
     pub(crate) fn beside(self, folder: &Path) -> Self {
         Self { home: Some(folder.to_owned()), ..self }
+    }
+
+    /// Says whether it was built to record its runs, as `trace.rs` describes.
+    pub(crate) fn traced(self, is_traced: bool) -> Self {
+        Self { is_traced, ..self }
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.words[0].as_ref()
     }
 
     /// Allows warm starts.

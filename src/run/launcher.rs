@@ -59,7 +59,7 @@ impl Launcher {
             cpu_seconds: Some(request.limits.cpu.as_secs().saturating_add(2)),
             ..Launch::new(executable, request)
         };
-        self.start(launch, &[stdin, stdout, streams.stderr()])
+        self.start(launch, &[stdin, stdout, streams.stderr()], streams)
     }
 
     /// Holds the program that has begun to its limits, until it ends.
@@ -95,8 +95,11 @@ impl Launcher {
         prepared.context("cannot put the program's files in its scratch folder; check TMPDIR")
     }
 
-    pub fn start(&self, launch: Launch, files: &[BorrowedFd]) -> Result<()> {
-        protocol::send(&self.socket, &Order::Start(launch), files).context(LOST)
+    pub fn start(&self, launch: Launch, files: &[BorrowedFd], streams: &Streams) -> Result<()> {
+        let files = Vec::from_iter(
+            files.iter().copied().chain(streams.trace.as_ref().map(|it| it.as_fd())),
+        );
+        protocol::send(&self.socket, &Order::Start(launch), &files).context(LOST)
     }
 }
 
@@ -116,6 +119,7 @@ impl Launch {
             in_scratch: !is_tool,
             clock: request.clock,
             fills_memory: executable.fills_memory,
+            is_traced: executable.is_traced,
             stack: (!is_tool).then(|| executable.allowance.own_memory(&request.limits)),
             file_size: Streams::file_size_limit(&request.limits),
             cpu_seconds: None,

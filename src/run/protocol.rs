@@ -20,12 +20,13 @@ use super::Sandbox;
 /// Set for a launcher, to the path of its scratch folder.
 pub const LAUNCHER_VARIABLE: &str = "REFUTE_LAUNCHER";
 
-/// Room for the three standard streams and the two pipes of a parked process.
-const FILE_SPACE: usize = rustix::cmsg_space!(ScmRights(5));
+/// Room for the three standard streams, the two pipes of a parked process, and a trace.
+const FILE_SPACE: usize = rustix::cmsg_space!(ScmRights(6));
 
 #[derive(Serialize, Deserialize)]
 pub enum Order {
-    /// Comes with standard input, output and error, then the pipes if the program is to park.
+    /// Comes with standard input, output and error, the pipes if the program is to park, and
+    /// the file for its trace if it has one.
     /// Answered by a [`Report`] once the program and all its descendants are gone.
     Start(Launch),
     /// Ends the program, if it is still running.
@@ -38,6 +39,7 @@ pub struct Launch {
     pub in_scratch: bool,
     pub clock: Option<u64>,
     pub fills_memory: bool,
+    pub is_traced: bool,
     pub stack: Option<u64>,
     pub file_size: u64,
     pub cpu_seconds: Option<u64>,

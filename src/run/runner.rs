@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::fault::{self, Ended};
 use super::starter::{Pipes, Starter};
 use super::streams::Streams;
-use super::{End, Executable, Outcome, Request, Start, ceilings, files};
+use super::{End, Executable, Outcome, Request, Sites, Start, Trace, ceilings, files};
 
 /// Runs one program for one thread. It starts nothing until its first run, and leaves nothing
 /// behind when dropped.
@@ -58,7 +58,10 @@ impl Runner {
     fn measure(&mut self, request: &Request, pipes: Pipes) -> Result<Outcome> {
         let streams = match &mut self.streams {
             Some(streams) => streams,
-            empty => empty.insert(Streams::new().context("cannot create a file in memory")?),
+            empty => empty.insert(
+                Streams::new(self.starter.executable.is_traced)
+                    .context("cannot create a file in memory")?,
+            ),
         };
         let limits = &request.limits;
         let (exit, watched) = self.starter.run(request, pipes, streams)?;
@@ -110,6 +113,16 @@ impl Runner {
     /// A plain file that the last run left, of those in its request's [`super::Files`].
     pub fn left_file(&self, name: &str) -> Option<File> {
         self.starter.left_file(name)
+    }
+
+    /// What the last run did, if the program is traced.
+    pub(crate) fn trace(&self) -> io::Result<Option<Trace>> {
+        self.streams.iter().flat_map(|it| &it.trace).next().map(|it| it.trace()).transpose()
+    }
+
+    /// What all its runs have reached, if the program is traced.
+    pub(crate) fn sites(&self) -> Option<Sites> {
+        self.streams.as_ref()?.trace.as_ref()?.sites().ok()
     }
 
     fn last_run(&self) -> io::Result<&Streams> {

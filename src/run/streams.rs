@@ -7,6 +7,7 @@ use std::os::unix::fs::FileExt;
 
 use rustix::fs::{OFlags, fcntl_setfl};
 
+use super::trace::TraceFile;
 use super::{Limits, os};
 
 /// How much is kept from each end of standard error.
@@ -21,12 +22,14 @@ pub struct Streams {
     stdin_length: usize,
     stdout: Output,
     stderr: Output,
+    pub trace: Option<TraceFile>,
 }
 
 impl Streams {
-    pub fn new() -> io::Result<Self> {
+    pub fn new(is_traced: bool) -> io::Result<Self> {
+        let trace = is_traced.then(TraceFile::new).transpose()?;
         let (stdout, stderr) = (Output::new()?, Output::new()?);
-        Ok(Self { stdin: os::memory_file()?, stdin_length: 0, stdout, stderr })
+        Ok(Self { stdin: os::memory_file()?, stdin_length: 0, stdout, stderr, trace })
     }
 
     /// The size at which the kernel stops any file from growing. Reaching it breaks the limit.
@@ -49,7 +52,7 @@ impl Streams {
     /// Gets ready for a run that reads `input`.
     pub fn reset(&mut self, input: &[u8]) -> io::Result<()> {
         self.stdin_length = usize::MAX;
-        self.set_stdin(input)?;
+        self.begin_run(input)?;
         self.stdout.clear()?;
         self.stderr.clear()
     }
@@ -57,12 +60,13 @@ impl Streams {
     /// Like [`Self::reset`], between runs that can only read and append. It truncates far less,
     /// which is the dearest thing that refute does for a run.
     pub fn advance(&mut self, input: &[u8]) -> io::Result<()> {
-        self.set_stdin(input)?;
+        self.begin_run(input)?;
         self.stdout.advance()?;
         self.stderr.advance()
     }
 
-    fn set_stdin(&mut self, input: &[u8]) -> io::Result<()> {
+    fn begin_run(&mut self, input: &[u8]) -> io::Result<()> {
+        self.trace.as_ref().map(TraceFile::clear).transpose()?;
         let earlier = std::mem::replace(&mut self.stdin_length, input.len());
         self.stdin.write_all_at(input, 0)?;
         if input.len() < earlier {

@@ -17,6 +17,7 @@ use rustix::process::{
 };
 
 use super::protocol::{self, Exit, LAUNCHER_VARIABLE, Launch, Order, Report};
+use super::trace::TRACE_VARIABLE;
 use super::watch::TICK;
 use super::{Sandbox, interrupt, os, sandbox, warm};
 
@@ -56,7 +57,7 @@ fn serve(scratch: &Path) -> io::Result<()> {
         if let (Order::Start(launch), files) = protocol::receive(&socket)? {
             // A launcher serves one program, so the first order speaks for all.
             let ready = confined.get_or_insert_with(|| {
-                if files.len() == STREAMS {
+                if files.len() == STREAMS + usize::from(launch.is_traced) {
                     os::use_all_cores();
                 }
                 let confined = launch.sandbox.as_ref().map_or(Ok(()), sandbox::confine_launcher);
@@ -95,6 +96,7 @@ fn install_handlers() -> io::Result<UnixStream> {
 }
 
 fn spawn(launch: Launch, mut files: Vec<OwnedFd>, scratch: &Path) -> io::Result<Pid> {
+    let trace = files.pop_if(|_| launch.is_traced);
     let pipes = files.split_off(files.len().min(STREAMS));
     let [stdin, stdout, stderr] =
         files.try_into().map_err(|_| io::Error::other("too many open files"))?;
@@ -115,6 +117,10 @@ fn spawn(launch: Launch, mut files: Vec<OwnedFd>, scratch: &Path) -> io::Result<
     }
     if launch.fills_memory {
         command.env(warm::FILL_VARIABLE, "1");
+    }
+    if let Some(trace) = &trace {
+        fcntl_setfd(trace, FdFlags::empty())?;
+        command.env(TRACE_VARIABLE, trace.as_raw_fd().to_string());
     }
     if let [orders, replies] = &pipes[..] {
         fcntl_setfd(orders, FdFlags::empty())?;

@@ -29,6 +29,7 @@ pub const STUB_SOURCE: &str = concat!(
     include_str!("stub/prelude.c"),
     include_str!("stub/clock.c"),
     include_str!("stub/fill.c"),
+    include_str!("stub/trace.c"),
     include_str!("stub/talk.c"),
     include_str!("stub/snapshot.c"),
     include_str!("stub/rewind.c"),
@@ -114,7 +115,7 @@ impl Parked {
         let (mut replies, their_replies) = io::pipe()?;
         let (their_in, their_out) = (their_orders.as_fd(), their_replies.as_fd());
         let files = [streams.stdin(), streams.stdout(), streams.stderr(), their_in, their_out];
-        launcher.start(Launch::new(host, request), &files)?;
+        launcher.start(Launch::new(host, request), &files, streams)?;
         drop((their_orders, their_replies));
 
         while !becomes_readable(replies.as_fd())? {

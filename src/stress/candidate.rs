@@ -2,6 +2,7 @@
 
 use refute_generators::{Extent, Input, Spec, Strictness};
 
+use super::Variant;
 use crate::judge::ReferenceFailure;
 
 /// Any reference should handle one case with lengths and values up to this.
@@ -10,6 +11,8 @@ const TINY: u64 = 4;
 pub struct Candidate {
     body: Body,
     pub provenance: Provenance,
+    /// How the solution is to run on it.
+    pub variant: Variant,
 }
 
 enum Body {
@@ -25,13 +28,17 @@ pub enum Provenance {
     Fresh,
     /// Made at full size under these narrowings, as in `n=max tree=path`.
     Shape(String),
+    /// The same at a small size, to see what the shape costs.
+    Model(String),
+    /// The generator's input of this number.
+    Printed(u64),
     /// Cut from the input that is being minimised.
     Piece,
 }
 
 impl Candidate {
     pub fn typed(input: Input) -> Self {
-        Self { body: Body::Typed(input), provenance: Provenance::Fresh }
+        Self { body: Body::Typed(input), provenance: Provenance::Fresh, variant: Variant::Ordinary }
     }
 
     /// Its numbers and letters are taken to make up its length.
@@ -42,11 +49,19 @@ impl Candidate {
             extent.length += if number.is_some() { 1 } else { token.len() as u64 };
             extent.value = extent.value.max(number.unwrap_or(0).unsigned_abs());
         }
-        Self { body: Body::Raw(text, extent), provenance: Provenance::Fresh }
+        Self {
+            body: Body::Raw(text, extent),
+            provenance: Provenance::Fresh,
+            variant: Variant::Ordinary,
+        }
     }
 
     pub fn with(self, provenance: Provenance) -> Self {
         Self { provenance, ..self }
+    }
+
+    pub fn under(self, variant: Variant) -> Self {
+        Self { variant, ..self }
     }
 
     pub fn text(&self) -> &[u8] {

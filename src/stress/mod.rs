@@ -19,6 +19,8 @@ mod plan;
 mod replay;
 mod saved;
 mod search;
+mod second_build;
+mod slowest;
 mod strategy;
 
 use std::path::PathBuf;
@@ -40,9 +42,11 @@ pub use outcome::{
     Counterexample, Event, LearnedFormat, Method, Origin, Outcome, Peaks, Reduction, Tally,
 };
 pub(crate) use outcome::{Covered, FieldReach, Findings, Notes};
-pub(crate) use plan::{SearchPlan, Supply};
+pub(crate) use plan::{Guidance, SearchPlan, Supply};
 pub use saved::Saved;
 pub use search::Budget;
+use second_build::SecondBuild;
+pub(crate) use slowest::Slowest;
 pub(crate) use strategy::GeneratorProgram;
 
 use crate::cancel::Cancel;
@@ -62,8 +66,34 @@ pub(crate) struct StressTest<'a> {
     pub jobs: usize,
     pub cancel: Cancel<'a>,
     pub tell: &'a (dyn Fn(Event) + Sync),
+    pub insights: Insights,
+}
+
+/// What is found out about the programs, or made from the solution, while a test is under way.
+pub(crate) struct Insights {
     /// Set once a warm start has shown something that a cold one did not.
-    pub distrusts_warm_starts: AtomicBool,
+    distrusts_warm_starts: AtomicBool,
+    /// Set once the solution has printed two things for one input.
+    is_random: AtomicBool,
+    traced: Option<SecondBuild>,
+    sanitized: Option<SecondBuild>,
+}
+
+impl Insights {
+    pub fn new(programs: &Programs, solution: &Program) -> Self {
+        let (source, options) = (&solution.source, &programs.options);
+        let (traced, sanitized) =
+            (SecondBuild::traced(source, options), SecondBuild::sanitized(source, options));
+        Self { distrusts_warm_starts: false.into(), is_random: false.into(), traced, sanitized }
+    }
+
+    fn second_build(&self, variant: Variant) -> Option<&SecondBuild> {
+        match variant {
+            Variant::Traced => self.traced.as_ref(),
+            Variant::Sanitized => self.sanitized.as_ref(),
+            _ => None,
+        }
+    }
 }
 
 /// A failure as it was first seen.
@@ -83,7 +113,7 @@ impl Found {
 
 impl StressTest<'_> {
     fn processes(&self) -> Processes<'_> {
-        Processes::new(self.programs, self.solution)
+        Processes::new(self)
     }
 
     fn full_limits(&self) -> TrialLimits {
@@ -123,13 +153,32 @@ impl StressTest<'_> {
             let limits = TrialLimits { variant, ..limits };
             executor.execute(Trial { input, start: Start::Cold, limits }, self.cancel)
         };
-        let seen = attempt(Variant::Ordinary)?;
-        let has_passed =
-            matches!(seen.finding, Finding::Passed) && seen.reference_failure().is_none();
-        if has_passed && self.solution.executable.can_fill_memory() {
-            return attempt(Variant::Filled);
+        let mut seen = attempt(Variant::Ordinary)?;
+        let filled = self.solution.executable.can_fill_memory().then_some(Variant::Filled);
+        for variant in filled.into_iter().chain(self.self_checks()) {
+            if matches!(seen.finding, Finding::Passed) && seen.reference_failure().is_none() {
+                seen = attempt(variant)?;
+            }
         }
         Ok(seen)
+    }
+
+    /// The variants in which a solution may refute itself, for want of a reference.
+    fn self_checks(&self) -> Vec<Variant> {
+        // A generator of random numbers keeps its state from case to case, and may pick another right answer.
+        let code = self.solution.source.code().to_lowercase();
+        let picks_at_random =
+            ["rand(", "random", "mt19937", "shuffle"].iter().any(|it| code.contains(it));
+        let has_cases = self.spec.is_some_and(|it| it.spec.has_cases());
+        let checks = [
+            (Variant::Apart, has_cases && !picks_at_random),
+            (Variant::Sanitized, self.insights.sanitized.is_some()),
+        ];
+        checks
+            .into_iter()
+            .filter(|it| it.1 && self.programs.reference.is_none())
+            .map(|it| it.0)
+            .collect()
     }
 
     /// Whether the checker takes `other` for as good as `answer`. An interactor's results may differ.
@@ -141,11 +190,11 @@ impl StressTest<'_> {
     }
 
     fn trusts_warm_starts(&self) -> bool {
-        self.programs.start == Start::Warm && !self.distrusts_warm_starts.load(Relaxed)
+        self.programs.start == Start::Warm && !self.insights.distrusts_warm_starts.load(Relaxed)
     }
 
     fn distrust_warm_starts(&self) {
-        if !self.distrusts_warm_starts.swap(true, Relaxed) {
+        if !self.insights.distrusts_warm_starts.swap(true, Relaxed) {
             self.warn(
                 "an input failed after a warm start but never after an ordinary one, \
                  so the search goes on with ordinary starts"

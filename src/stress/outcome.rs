@@ -6,7 +6,7 @@ use std::time::Duration;
 use refute_generators::search::Gauge;
 use refute_generators::{Below, Extent, Spec};
 
-use super::Failure;
+use super::{Failure, Slowest, Variant};
 use crate::judge::ReferenceFailure;
 use crate::program::CrashSite;
 
@@ -56,15 +56,24 @@ pub(crate) struct Notes {
     pub whole_is_unanswered: bool,
     /// What makes the generator print the input that was minimised.
     pub generator_command: Option<String>,
+    pub slowest: Option<Slowest>,
 }
 
 /// How far a search got.
+#[derive(Default)]
 pub(crate) struct Covered {
     /// Empty without a spec.
     pub fields: Vec<FieldReach>,
     pub peaks: Peaks,
     /// What the reference said, if that was the same on every input.
     pub only_answer: Option<Vec<u8>>,
+    /// The input that took the solution longest.
+    pub slowest_input: Vec<u8>,
+    /// How many inputs were traced, and the lines of the solution that none of them reached.
+    pub traced: u64,
+    pub unreached_lines: Option<Vec<usize>>,
+    /// The variants in which the solution has run, besides the ordinary one.
+    pub variants: Vec<Variant>,
 }
 
 /// The largest magnitudes that a field took.

@@ -3,9 +3,11 @@
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use refute_generators::search::Palette;
 
+use super::candidate::Provenance;
 use super::search::{Find, Search, Searched, Stop};
-use super::strategy::{self, Strategies};
+use super::strategy::{self, Guide, Strategies};
 use super::{
     Budget, Confirming, Failure, Finding, Findings, Format, Found, GeneratorProgram, Origin,
     StressTest, Tally,
@@ -39,11 +41,21 @@ pub(crate) struct SearchPlan<'a> {
     pub shard: Shard,
     /// Whether a failure is of use only with the reference's answer, as for a new test.
     pub needs_answer: bool,
+    pub guidance: Guidance,
+}
+
+/// How far a search goes by what it knows of the programs.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Guidance {
+    Off,
+    On,
+    /// It looks for the input that takes longest, and reports that even if it passes.
+    Slowest,
 }
 
 impl<'a> SearchPlan<'a> {
     pub fn new(supply: Supply<'a>, seed: u64) -> Self {
-        Self { supply, seed, shard: Shard::WHOLE, needs_answer: false }
+        Self { supply, seed, shard: Shard::WHOLE, needs_answer: false, guidance: Guidance::On }
     }
 }
 
@@ -58,7 +70,7 @@ impl StressTest<'_> {
         if is_whole && let (found @ Some(_), tally) = self.try_saved(true)? {
             return self.conclude(found, tally, &format);
         }
-        let Searched { stop, reserve, mut tally, covered, first_waste } =
+        let Searched { stop, reserve, mut tally, mut covered, first_waste } =
             self.search_new(plan, budget);
         let find = match stop {
             Some(Stop::Failed(find)) => Some(find),
@@ -72,12 +84,16 @@ impl StressTest<'_> {
             None => self.confirm_reserve(reserve)?,
         };
         let mut found = find.map(|find| {
-            format.add_generated(find.candidate.text(), find.number);
+            let printed = match find.candidate.provenance {
+                Provenance::Printed(index) => Some(index),
+                _ => None,
+            };
+            format.add_generated(find.candidate.text(), printed.unwrap_or(find.number));
             let shape = find.candidate.shape().map(String::from);
             let input = find.candidate.input().cloned();
             let mut found = Found::new(Origin::Search(find.number, shape), find.failure);
             found.notes.generator_command =
-                format.generator.as_ref().map(|it| it.command(find.number));
+                format.generator.as_ref().zip(printed).map(|(it, index)| it.command(index));
             Found { input, ..found }
         });
         if found.is_none() {
@@ -100,7 +116,16 @@ impl StressTest<'_> {
             Supply::Listed(_) => Some(is_complete),
             _ => (is_complete && is_whole).then_some(true),
         };
+        if found.is_none() && !self.cancel.is_set() {
+            covered.unreached_lines =
+                self.insights.traced.as_ref().and_then(|it| it.unreached_lines());
+        }
+        let is_timed = plan.guidance == Guidance::Slowest && !covered.slowest_input.is_empty();
+        let shape = covered.peaks.slowest.1.clone();
+        let slowest =
+            is_timed.then(|| self.study(&covered.slowest_input, shape, plan.seed)).transpose()?;
         let mut findings = self.conclude(found, tally, &format)?;
+        findings.notes.slowest = slowest.flatten();
         findings.notes.covered = Some(covered);
         Ok(findings)
     }
@@ -119,13 +144,23 @@ impl StressTest<'_> {
     fn search_new(&self, plan: SearchPlan, budget: Budget) -> Searched {
         let (packs, has_reference) =
             (self.programs.start == Start::Warm, self.programs.reference.is_some());
+        let guide = &if plan.guidance == Guidance::Off { Guide::default() } else { self.guide() };
         let (strategies, spec) = match plan.supply {
+            Supply::Drawn(file) if plan.guidance == Guidance::Slowest => {
+                (strategy::slowest(file, plan.seed, guide), Some(file))
+            }
             Supply::Drawn(file) => {
-                (strategy::of_spec(file, plan.seed, packs, has_reference), Some(file))
+                let mut all = strategy::of_spec(file, plan.seed, packs, has_reference);
+                if plan.guidance == Guidance::On {
+                    all.extend(strategy::guided(file, plan.seed, packs, guide));
+                }
+                (all, Some(file))
             }
             Supply::Listed(file) => (strategy::exhaustive(file), Some(file)),
             Supply::Printed(_, file) => {
-                (Vec::from_iter(self.generator(plan).map(|it| it.strategy(self.jobs))), file)
+                let printed =
+                    self.generator(plan).map(|it| strategy::printed(&it, self.jobs, guide));
+                (printed.unwrap_or_default(), file)
             }
         };
         let goal = |it: &Failure| it.is_answered || !(plan.needs_answer && has_reference);
@@ -135,6 +170,19 @@ impl StressTest<'_> {
             goal: &goal,
             ..search
         })
+    }
+
+    fn guide(&self) -> Guide<'_> {
+        let reference = self.programs.reference.iter().map(|it| it.source());
+        let sources = Vec::from_iter(
+            [&self.solution.source].into_iter().chain(reference).map(|it| it.code()),
+        );
+        let with_build = |variant| (variant, self.insights.second_build(variant));
+        Guide {
+            palette: Palette::of(sources.iter().map(String::as_str)),
+            traced: self.insights.traced.as_ref(),
+            self_checks: self.self_checks().into_iter().map(with_build).collect(),
+        }
     }
 
     /// Runs the engine on real programs. `adjust` says how this search differs from a plain one.

@@ -72,9 +72,7 @@ impl Saved {
                 return Ok(path);
             }
         }
-        if let Some(owner) = self.owner.as_ref().filter(|_| !self.folder.exists()) {
-            write_unless_taken(&self.folder.join(OWNER), owner.as_bytes())?;
-        }
+        self.claim()?;
         let mut number = 0;
         loop {
             number += 1;
@@ -85,6 +83,19 @@ impl Saved {
                 return Ok(path);
             }
         }
+    }
+
+    pub(super) fn save_slowest(&self, input: &[u8]) -> Result<PathBuf> {
+        self.claim()?;
+        save_beside(&self.folder.join("slowest"), "in", input, None)
+    }
+
+    fn claim(&self) -> Result<()> {
+        let owner = self.owner.as_ref().filter(|_| !self.folder.exists());
+        owner
+            .map(|it| write_unless_taken(&self.folder.join(OWNER), it.as_bytes()))
+            .transpose()
+            .map(drop)
     }
 
     /// Saves the spec that was learned for the input at `path`.

@@ -14,7 +14,7 @@ use crate::judge::{Grading, Judge, Sources};
 use crate::problem::{Test, Verdict};
 use crate::program::Source;
 use crate::run;
-use crate::stress::{Budget, Saved, SearchPlan, StressTest, Supply};
+use crate::stress::{Budget, Insights, Saved, SearchPlan, StressTest, Supply};
 
 /// Fixed, so that hardening the same problem tends to give the same tests.
 const SEED: u64 = 1;
@@ -68,7 +68,7 @@ impl SuiteBuilder<'_> {
                 jobs,
                 cancel: Cancel::ON_INTERRUPT,
                 tell: &|_| (),
-                distrusts_warm_starts: false.into(),
+                insights: Insights::new(&programs, &solution),
             };
             let plan =
                 SearchPlan { needs_answer: true, ..SearchPlan::new(Supply::Drawn(&spec), SEED) };

@@ -148,6 +148,6 @@ fn a_slow_compiler_costs_a_solution_none_of_its_time() {
 #[test]
 fn an_answer_without_its_input_is_an_error() {
     let folder =
-        Folder::with(&[("t/1.in", "1"), ("t/1.out", "1"), ("t/2.inp", "2"), ("t/2.out", "2")]);
+        Folder::with(&[("t/1.in", "1"), ("t/1.out", "1"), ("t/2.inn", "2"), ("t/2.out", "2")]);
     folder.refute("judge cat --tests t").exits(2).complains("2.out looks like an answer");
 }

@@ -5,7 +5,8 @@ use crate::packages::kattis;
 
 /// A solution encodes a number in the first pass, and must decode it in the second. The validator
 /// keeps the number in its feedback folder meanwhile. `TELL` makes it an interactor.
-const CODEC: &str = "import os, sys
+const CODEC: &str = "import os, sys, tempfile
+tempfile.NamedTemporaryFile(dir=sys.argv[3]).close()
 given, feedback = open(sys.argv[1]).read(), sys.argv[3]
 TELL
 said = sys.stdin.readline().strip()

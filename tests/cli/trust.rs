@@ -17,7 +17,11 @@ fn a_checker_that_accepts_junk_is_an_error_which_lists_the_protocols() {
     }
     let lemon = "open(sys.argv[5], 'w').write(sys.argv[4] if terms == [b'1', b'4'] else '40')";
     let folder = two_terms(&format!("{READ}if len(sys.argv) == 7: {lemon}"));
-    folder.refute(&format!("{JUDGE} 'echo 9 9'")).exits(2).complains("on junk").complains("lemon");
+    folder
+        .refute(&format!("{JUDGE} 'echo 9 9'"))
+        .exits(2)
+        .complains("accepts junk")
+        .complains("lemon");
     folder.refute("check tests/1.in tests/1.in tests/1.out --checker judge.py").exits(2);
     folder.refute(&format!("{JUDGE} 'echo 1 4' --checker-protocol lemon")).exits(0);
     let run = folder.refute(&format!("{JUDGE} 'echo 9 9' --checker-protocol lemon --json"));

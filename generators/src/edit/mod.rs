@@ -1,11 +1,15 @@
 //! The edits that a minimiser can try. Each gives a valid input or nothing.
 
 mod delete;
+mod grow;
 mod layout;
+mod mutate;
+mod points;
 mod replay;
 mod shape;
 
 pub use delete::Repair;
+pub use mutate::{Mutator, Parents};
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;

@@ -10,6 +10,7 @@ use crate::language::error::{Checked, fault};
 use crate::language::scope::{Progress, Scope};
 use crate::language::spec::{Array, Bounds, FieldId, Graph, Kind, Role};
 use crate::language::token::Value;
+use crate::shapes;
 
 pub const ARRAY_SHAPES: [&str; 4] = ["ascending", "descending", "equal", "few-values"];
 
@@ -45,9 +46,16 @@ impl Sampler<'_> {
             return fault(&field.span, format!("there are too few values to fill {len} places"));
         }
         if field.role == Role::Parents {
-            let parents = graph::parents(len + 1, field.wish.shape, &mut self.random);
+            let parents = match &field.wish.motif {
+                Some(motif) => shapes::gadget(motif, len + 1),
+                None => graph::parents(len + 1, field.wish.shape, &mut self.random),
+            };
             self.planned[id]
                 .extend(parents.into_iter().map(|at| Value::Number(bounds.lo + at as i128)));
+            return Ok(());
+        }
+        if let Some(motif) = field.wish.motif.as_ref().filter(|_| !field.kind.is_text()) {
+            self.aim_array(id, (array, motif), len, bounds);
             return Ok(());
         }
         // One array in 14 ascends by chance, and one descends.
@@ -143,13 +151,19 @@ impl Sampler<'_> {
         let first_end = &scope.spec.fields[graph.ends[0]];
         let span = &scope.spec.blocks[first_end.block].span;
         let vertices = scope.number(&graph.vertices, span)?.max(0);
-        let edges = graph::edges(
-            vertices as u128,
-            count,
-            graph.flags,
-            first_end.wish.shape,
-            &mut self.random,
-        );
+        let edges = match &first_end.wish.motif {
+            Some(motif) => {
+                let vertices = vertices.try_into().unwrap_or(usize::MAX);
+                self.edges_by(scope, (graph, motif), vertices, count)?
+            }
+            None => graph::edges(
+                vertices as u128,
+                count,
+                graph.flags,
+                first_end.wish.shape,
+                &mut self.random,
+            ),
+        };
         if edges.len() < count {
             return fault(
                 span,

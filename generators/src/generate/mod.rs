@@ -2,6 +2,7 @@
 
 mod graph;
 mod lists;
+mod motifs;
 mod numbers;
 mod quota;
 mod random;
@@ -21,7 +22,7 @@ use crate::language::spec::{Bounds, Field, FieldId, Kind, ROOT, Role, Runs, Spec
 use crate::language::walk::{Cell, Extent, Walk};
 use crate::lookahead::{Forecast, Lookahead, seek};
 use crate::print::{MAX_BYTES, too_large};
-use crate::search::Aim;
+use crate::search::{Aim, Palette};
 
 pub(crate) use random::Random;
 use sampler::Sampler;
@@ -56,6 +57,8 @@ pub(crate) struct Plan {
     /// Whether even the least input is within the limit on size.
     fits: Checked<()>,
     max_waste: usize,
+    /// For a search: where values come from, in the place of their styles.
+    palette: Option<Palette>,
 }
 
 impl Generator {
@@ -71,6 +74,13 @@ impl Generator {
     /// Makes it give up soon on an input that is hard to find.
     pub fn hasty(mut self) -> Generator {
         self.plans.iter_mut().for_each(|plan| plan.max_waste = HASTY_WASTE);
+        self
+    }
+
+    /// Makes it draw structured values, and those of the `palette`.
+    #[doc(hidden)]
+    pub fn with_palette(mut self, palette: &Palette) -> Generator {
+        self.plans.iter_mut().for_each(|plan| plan.palette = Some(palette.clone()));
         self
     }
 
@@ -141,11 +151,21 @@ impl Plan {
         let least_volume = volume(lookahead.forecast(&Scope::new(&spec), 0)).sum();
         let (quotas, tuples) = (quota::quotas(&spec), tuples::tuples(&spec));
         let fits = check_size(lookahead.forecast(&Scope::new(&spec), 0), 0);
-        Plan { spec, lookahead, quotas, tuples, least_volume, fits, max_waste: MAX_WASTE }
+        Plan {
+            spec,
+            lookahead,
+            quotas,
+            tuples,
+            least_volume,
+            fits,
+            max_waste: MAX_WASTE,
+            palette: None,
+        }
     }
 
     pub(crate) fn draw(&self, seed: u64, index: u64, aim: Aim) -> Checked<Input> {
         let mut sampler = Sampler::new(self, Random::new(seed, index), Some(aim.scale));
+        sampler.turn = index as usize;
         sampler.leeway = Some(aim.leeway);
         sampler.max_waste = aim.patience.map_or(self.max_waste, |bytes| bytes as usize);
         let (Generated { text, extent }, cells) = self.generate(sampler, Some(Vec::new()))?;

@@ -8,11 +8,14 @@ use crate::language::scope::Scope;
 use crate::language::spec::{Bounds, End, Field, FieldId, Role};
 use crate::lookahead::seek;
 use crate::print::MAX_BYTES;
+use crate::search::{Palette, Theme};
 
 /// The most tokens and letters that an input has beyond the least, unless the spec forces more.
 pub const COMFORTABLE_VOLUME: u64 = 3_000_000;
 /// For how many values of a long list the steered range is reused.
 const STEERED_FOR: usize = 64;
+/// Primes are slow to find, so one input gets no more structured values than this.
+const MOST_STRUCTURED: usize = 300;
 /// From this length on, a look at the input's final size costs little beside the items themselves.
 const LONG: i128 = 256;
 
@@ -108,6 +111,7 @@ impl Sampler<'_> {
     #[inline]
     fn unsteered(&mut self, field: &Field, id: FieldId, bounds: Bounds) -> i128 {
         match field.wish.end {
+            _ if let Some(target) = self.target => bounds.clamp(target),
             Some(End::Min) => self.near(field, bounds, bounds.lo),
             Some(End::Max) => self.near(field, bounds, bounds.hi),
             None if field.role == Role::Cases && self.scaled => {
@@ -116,9 +120,27 @@ impl Sampler<'_> {
             None if field.is_length() => self.length(bounds),
             None => {
                 let bounds = around(bounds, bounds.simplest(), self.scale.value);
-                self.style(id).draw(bounds, &self.recent, &mut self.random)
+                let structured =
+                    self.plan.palette.as_ref().and_then(|it| self.structured(it, bounds));
+                structured
+                    .unwrap_or_else(|| self.style(id).draw(bounds, &self.recent, &mut self.random))
             }
         }
+    }
+
+    /// A value of the next theme. A narrow range needs none, and a long list repeats earlier ones.
+    fn structured(&mut self, palette: &Palette, bounds: Bounds) -> Option<i128> {
+        let count = self.structured.len();
+        if bounds.size() <= 30 || count > 0 && self.random.one_in(6) {
+            return None;
+        }
+        if count >= MOST_STRUCTURED {
+            return Some(self.random.pick(&self.structured)).filter(|it| bounds.contains(*it));
+        }
+        let theme = Theme::ROTA[self.turn % Theme::ROTA.len()];
+        self.turn += usize::from(!self.keeps_theme);
+        let value = palette.draw(theme, bounds, &self.structured, &mut self.random);
+        Some(*self.structured.push_mut(value))
     }
 
     /// The `end` itself, or in a search a value near it: further off after each failed attempt.

@@ -58,6 +58,10 @@ impl Random {
         options[self.below(options.len())].clone()
     }
 
+    pub fn any<'a, T>(&mut self, options: &'a [T]) -> Option<&'a T> {
+        options.get(self.below(options.len().max(1)))
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

@@ -29,6 +29,16 @@ pub struct Sampler<'p> {
     pub(super) styles: Vec<Option<Style>>,
     /// The values of arrays and edges that were drawn together.
     pub(super) planned: Vec<Vec<Value>>,
+    /// What motifs want the values of arrays and repeated fields to be, and the present value.
+    pub(super) targets: Vec<Vec<i128>>,
+    pub(super) target: Option<i128>,
+    /// How many lists motifs have filled.
+    pub(super) sequences: usize,
+    /// Under a palette: the values that came from it, the place in the rota of themes, and whether
+    /// that stands still for the present case.
+    pub(super) structured: Vec<i128>,
+    pub(super) turn: usize,
+    pub(super) keeps_theme: bool,
     /// The value that a field must take next, as part of a dealt tuple.
     dealt: Vec<Option<Value>>,
     pub(super) pools: Vec<Option<Pool>>,
@@ -58,6 +68,12 @@ impl<'p> Sampler<'p> {
             mood: None,
             styles: vec![None; fields],
             planned: vec![Vec::new(); fields],
+            targets: vec![Vec::new(); fields],
+            target: None,
+            sequences: 0,
+            structured: Vec::new(),
+            turn: 0,
+            keeps_theme: false,
             dealt: vec![None; fields],
             pools: plan.tuples.iter().map(|_| None).collect(),
             steered: vec![None; fields],
@@ -95,6 +111,7 @@ impl<'p> Sampler<'p> {
 
     pub(super) fn draw(&mut self, scope: &Scope, id: FieldId, bounds: Bounds) -> Checked<Value> {
         let field = &scope.spec.fields[id];
+        self.target = self.target(scope, id);
         let value = match &field.kind {
             Kind::Text { alphabet, form } => return self.text(scope, id, bounds, (alphabet, form)),
             Kind::Number { .. } => Value::Number(self.number(scope, id, bounds, 0)?),
@@ -138,9 +155,18 @@ impl<'p> Sampler<'p> {
         if matches!(form, Form::Brackets) && len % 2 == 1 && len == bounds.lo {
             len += 1;
         }
+        let field = &scope.spec.fields[id];
+        let motif = field.wish.motif.as_ref().filter(|_| self.setbacks == 0);
+        // Only at such a length does a Thue–Morse word collide with its complement.
+        if motif.is_some_and(|it| it.family == "thue-morse") && len > 0 {
+            len = bounds.clamp(1 << len.ilog2());
+        }
         let (len, style) = (len as usize, self.style(id));
         let mut letters = Vec::new();
         match form {
+            Form::Free if let Some(motif) = motif => {
+                letters = self.letters_by(motif, len, alphabet)
+            }
             Form::Free => letters = text::letters(len, alphabet, style, &mut self.random),
             Form::Brackets => letters = text::brackets(len, style, &mut self.random),
             Form::Pattern(pattern) => {
@@ -184,7 +210,9 @@ impl Source for Sampler<'_> {
 
     fn integers(&mut self, id: FieldId, bounds: Bounds, count: usize) -> Checked<Option<Bounds>> {
         let field = &self.plan.spec.fields[id];
-        let free = self.plan.lookahead.is_free(id) && field.wish.end.is_none();
+        let free = self.plan.lookahead.is_free(id)
+            && field.wish.end.is_none()
+            && field.wish.motif.is_none();
         if !free
             || !self.planned[id].is_empty()
             || !matches!(field.kind, Kind::Number { decimals: 0, .. })
@@ -222,6 +250,7 @@ impl Source for Sampler<'_> {
                 None => return fault(spec.span_of(list), "this is not an array"),
             },
             List::Block(id) => {
+                self.aim_columns(scope, id, len);
                 if let Purpose::Edges(graph) = &spec.blocks[id].purpose {
                     self.waste += len;
                     self.plan_edges(scope, graph, len)?;
@@ -257,6 +286,8 @@ impl Source for Sampler<'_> {
                 None,
             ]);
             self.styles[block.fields.clone()].fill(None);
+            self.keeps_theme = self.plan.palette.is_some() && self.random.one_in(4);
+            self.turn += usize::from(self.printer.text.len() > 10);
         }
         self.setbacks = failed.max(self.restarts);
         if failed == 0 {

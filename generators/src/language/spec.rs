@@ -54,11 +54,25 @@ pub struct Field {
 }
 
 /// What narrowing asks of the generator, though an input is valid without it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Wish {
     pub end: Option<End>,
     /// For a graph, this is on the first of an edge's ends.
     pub shape: Option<&'static str>,
+    pub motif: Option<Motif>,
+}
+
+impl Wish {
+    pub fn has_shape(&self) -> bool {
+        self.shape.is_some() || self.motif.is_some()
+    }
+}
+
+/// A rule that fills a list of any length: its family, and the numbers that this takes.
+#[derive(Clone, Debug)]
+pub struct Motif {
+    pub family: &'static str,
+    pub numbers: Vec<i64>,
 }
 
 /// An end of whatever range the spec leaves a field.

@@ -17,7 +17,7 @@ impl Spec {
         let [long, short] = ["max", "min"].map(|end| self.at_end(end, &is_plain_size));
         let [high, low] = ["max", "min"].map(|end| self.at_end(end, &is_value));
         let deep = self.for_each_field(&|field| {
-            let is_open = field.wish.shape.is_none() && shapes_of(field).contains(&"chain");
+            let is_open = !field.wish.has_shape() && shapes_of(field).contains(&"chain");
             is_open.then(|| "chain".into())
         });
         let one_at_top = |tops: &[String], bottoms: &[String]| {
@@ -73,6 +73,6 @@ fn is_size(field: &Field) -> bool {
     field.is_length() && field.lo != field.hi
 }
 
-fn is_plain_size(field: &Field) -> bool {
+pub(super) fn is_plain_size(field: &Field) -> bool {
     field.role == Role::Plain && is_size(field)
 }

@@ -1,12 +1,19 @@
 //! What refute's search needs of a spec. It changes with the search, and is no stable interface.
 
+pub(crate) mod arithmetic;
 mod corners;
 mod gauge;
+mod hostile;
+mod literals;
+mod palette;
 mod sweep;
 
 pub use gauge::{Gauge, Gauges, Size};
+pub use palette::Palette;
+pub(crate) use palette::Theme;
 pub use sweep::Sweep;
 
+pub use crate::edit::{Mutator, Parents};
 use crate::generate::{Generator, around};
 use crate::input::Input;
 use crate::language::error::SpecError;
@@ -38,13 +45,27 @@ impl Spec {
     /// Whether narrowing has chosen an end or a shape for some field.
     #[doc(hidden)]
     pub fn is_steered(&self) -> bool {
-        self.fields.iter().any(|field| field.wish.end.is_some() || field.wish.shape.is_some())
+        self.fields.iter().any(|field| field.wish.end.is_some() || field.wish.has_shape())
     }
 
     /// This spec with lengths and cases up to those of `cap`, and with values and letters within
     /// `cap.value` of the simplest. There is none if that rules nothing out.
     #[doc(hidden)]
     pub fn capped(&self, cap: Extent) -> Option<Spec> {
+        self.capped_by(cap, &|_| cap.length)
+    }
+
+    /// This spec with one case, and with every length's bound halved so many `times`. Short lengths
+    /// stay, and so do the ratios between long ones.
+    #[doc(hidden)]
+    pub fn halved(&self, times: u32) -> Spec {
+        let cap = Extent { length: u64::MAX, value: u128::MAX, cases: 1 };
+        let length = |most: i128| (most >> times).max(most.min(12)).try_into().unwrap_or(u64::MAX);
+        self.capped_by(cap, &length).unwrap_or_else(|| self.clone())
+    }
+
+    /// `length` gives the cap for a length with this bound.
+    fn capped_by(&self, cap: Extent, length: &dyn Fn(i128) -> u64) -> Option<Spec> {
         let (lookahead, mut capped, mut is_cut) = (Lookahead::new(self), self.clone(), false);
         for (id, field) in capped.fields.iter_mut().enumerate() {
             let all = lookahead.overall(id);
@@ -52,7 +73,7 @@ impl Spec {
             let kept = match (field.role, &field.kind) {
                 (Role::Cases, _) => up_to(cap.cases),
                 (Role::Plain, Kind::OneOf(_)) => all,
-                (Role::Plain, _) if field.is_length() => up_to(cap.length),
+                (Role::Plain, _) if field.is_length() => up_to(length(all.hi)),
                 (Role::Plain, _) => around(all, all.simplest(), cap.value),
                 _ => all,
             };
@@ -68,9 +89,10 @@ impl Spec {
         }
         for block in &mut capped.blocks {
             if let Runs::Between(least, most) = &mut block.runs
-                && most.as_number().unwrap_or(u64::MAX.into()) > cap.length.into()
+                && let bound = most.as_number().unwrap_or(u64::MAX.into())
+                && bound > length(bound).into()
             {
-                let limit = least.clone().with(Op::Max, Expr::number(cap.length.into()));
+                let limit = least.clone().with(Op::Max, Expr::number(length(bound).into()));
                 (*most, is_cut) = (most.clone().with(Op::Min, limit), true);
             }
         }

@@ -17,7 +17,7 @@ use crate::report::stress::{Context, Json, NextSteps, Setting, ShardDetails};
 use crate::report::{self, Progress, html};
 use crate::run;
 use crate::shard::{Command, Digest, Job, Shard, Stamp};
-use crate::stress::{Findings, Outcome, Saved, StressTest};
+use crate::stress::{Findings, Insights, Outcome, Saved, StressTest};
 
 /// Everything that the flags name, found and read but not yet built.
 pub struct StressSetup<'a> {
@@ -102,7 +102,7 @@ impl<'a> StressSetup<'a> {
                 jobs: self.flags.jobs.count(),
                 cancel: Cancel::ON_INTERRUPT,
                 tell: &|event| report::stress::event(event, &progress, setting),
-                distrusts_warm_starts: false.into(),
+                insights: Insights::new(&programs, &solution),
             };
             let headers =
                 [&solution].into_iter().chain(programs.all()).filter_map(|it| it.header.as_deref());

@@ -2,7 +2,8 @@
 
 Saving a file then changes nothing for a search that is under way, and a slip in the syntax is a
 compile error. The code still sees its own paths. Prints the files that it read, as a make rule,
-and lists the names that they import in OUT/imports.
+and lists the names that they import in OUT/imports. With `--trace` after OUT, the script also counts
+how often each of its blocks runs, in the file that run/trace.rs lays out.
 """
 
 import ast
@@ -13,6 +14,16 @@ import os
 import sys
 from pathlib import Path
 
+EDGES = 8192
+SITES_START = EDGES * 4 + 256 * 16 + 8
+START_TRACING = """
+import mmap as _refute_mmap, os as _refute_os
+_refute_file = memoryview(_refute_mmap.mmap(int(_refute_os.environ["REFUTE_TRACE"]), 0))
+_refute_edges, _refute_sites = _refute_file[:{edges_end}].cast("I"), _refute_file[{sites_start}:]
+for _refute_line in {lines}:
+    _refute_sites[_refute_line] |= 1
+"""
+
 
 def main() -> None:
     sys.tracebacklimit = 0
@@ -21,7 +32,7 @@ def main() -> None:
     setup = (
         f"__import__('sys').argv[0] = __file__; __import__('sys').path.insert(1, {str(home)!r})"
     )
-    imported = freeze(source, out / "__main__.pyc", setup)
+    imported = freeze(source, out / "__main__.pyc", setup, is_traced="--trace" in sys.argv[3:])
     seen, wanted = set(), set()
     while imported:
         name = imported.pop()
@@ -40,9 +51,35 @@ def main() -> None:
     sys.stdout.buffer.write(b"out: " + b" ".join(names))
 
 
-def freeze(source: Path, target: Path, setup: str) -> "set[str]":
+def add_counters(tree: ast.Module) -> str:
+    """Puts a counter at the start of each block, and returns the code that sets the counters up."""
+    lines: list[int] = []
+    for node in list(ast.walk(tree)):
+        for field in "body", "orelse", "finalbody":
+            statements = getattr(node, field, None)
+            if not isinstance(statements, list):
+                continue
+            counted: list[ast.stmt] = []
+            starts_block = node is not tree
+            for statement in statements:
+                is_docstring = isinstance(getattr(statement, "value", None), ast.Constant)
+                if starts_block and not (is_docstring and isinstance(statement, ast.Expr)):
+                    edge, line = len(lines) % EDGES, statement.lineno
+                    counted += ast.parse(f"_refute_edges[{edge}] += 1; _refute_sites[{line}] = 3").body
+                    lines.append(line)
+                    starts_block = False
+                counted.append(statement)
+                # What follows a branch or a loop may be skipped by a `return` or a `continue`.
+                starts_block |= isinstance(statement, (ast.If, ast.For, ast.While))
+            statements[:] = counted
+    return START_TRACING.format(edges_end=EDGES * 4, sites_start=SITES_START, lines=lines)
+
+
+def freeze(source: Path, target: Path, setup: str, *, is_traced: bool = False) -> "set[str]":
     """Writes bytecode that runs `setup` first, and returns the top-level names that it imports."""
     tree = ast.parse(source.read_bytes(), str(source))
+    if is_traced:
+        setup += add_counters(tree)
     # Only a docstring may come before these imports.
     start = int(ast.get_docstring(tree) is not None)
     for index, statement in enumerate(tree.body):

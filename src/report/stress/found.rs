@@ -26,7 +26,8 @@ pub fn counterexample(found: &Counterexample, context: &Context) -> String {
     if failure.verdict != Verdict::WA {
         block = block.log("solution", failure.message.as_bytes());
     } else if mismatch.is_none() {
-        block = block.log("checker", failure.message.as_bytes());
+        let is_own = !failure.is_answered && setting.checker_program.is_none();
+        block = block.log(if is_own { "solution" } else { "checker" }, failure.message.as_bytes());
     }
     block = block.log("stderr", stderr);
     if let Some(site) = &found.crash_site {
@@ -100,13 +101,9 @@ pub fn remarks(found: &Counterexample, context: &Context) -> Vec<String> {
              Look for uninitialised memory, randomness or timing."
         ));
     }
-    if found.failure.variant == Variant::Filled && failed == tries {
-        remarks.push(
-            "It fails when fresh memory holds garbage, as it may on a judge. Look for a local \
-             variable, an array or a block from `new` that is read before it is set."
-                .into(),
-        );
-    }
+    remarks.extend(
+        check_that_spoke(found.failure.variant).filter(|_| failed == tries).map(String::from),
+    );
     if found.failure.margin == Margin::Narrow {
         remarks
             .push("It breaks the limit only narrowly, so it may pass on another machine.".into());
@@ -159,6 +156,24 @@ pub fn remarks(found: &Counterexample, context: &Context) -> Vec<String> {
         ));
     }
     remarks
+}
+
+/// What it takes to show the failure, if an ordinary run does not.
+fn check_that_spoke(variant: Variant) -> Option<&'static str> {
+    match variant {
+        Variant::Filled => Some(
+            "It fails when fresh memory holds garbage, as it may on a judge. Look for a local \
+             variable, an array or a block from `new` that is read before it is set.",
+        ),
+        Variant::Apart => Some(
+            "The solution disagrees with itself: look for something that is not reset between \
+             cases. If both answers are right, give a --checker or add --unguided.",
+        ),
+        Variant::Sanitized => Some(
+            "A build with sanitizers found this. The ordinary build goes on, with undefined behaviour.",
+        ),
+        Variant::Ordinary | Variant::Traced => None,
+    }
 }
 
 /// How the counterexample is related to the user's own input, where that is not plain.

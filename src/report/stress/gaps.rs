@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Context, extent};
 use crate::report::{count, escape, quote, seconds, thousands};
-use crate::stress::{FieldReach, Peaks, Tally};
+use crate::stress::{FieldReach, Peaks, Tally, Variant};
 
 /// How many fields or shapes a line names.
 const MOST_NAMED: usize = 3;
@@ -24,7 +24,13 @@ pub fn covered(tally: &Tally, context: &Context) -> Option<String> {
             format!("The solution {shapes}used at most {time}{shape} and {memory} MiB.")
         },
     );
-    line([reached, usage])
+    let variants = context.notes.covered.iter().flat_map(|it| &it.variants);
+    let checks = variants.filter_map(|variant| match variant {
+        Variant::Apart => Some("with cases alone and together".into()),
+        Variant::Sanitized => Some("with sanitizers".into()),
+        _ => None,
+    });
+    line([reached, usage, listed(checks.collect()).map(|it| format!("It also ran {it}."))])
 }
 
 pub fn not_covered(tally: &Tally, context: &Context) -> Option<String> {
@@ -60,12 +66,25 @@ pub fn not_covered(tally: &Tally, context: &Context) -> Option<String> {
     line([
         unchecked,
         (!untried.is_empty()).then(|| format!("Not tried: {}.", untried.join("; "))),
+        unreached_lines(context),
         (tally.is_complete == Some(false))
             .then(|| "That is not every input, only the smallest ones.".into()),
         (tally.invalid > 0)
             .then(|| format!("The validator rejected {}.", count(tally.invalid, "other input"))),
         is_dry.then(|| "The search ended early, since only repeats came any more.".into()),
     ])
+}
+
+fn unreached_lines(context: &Context) -> Option<String> {
+    let covered = context.notes.covered.as_ref()?;
+    let lines = covered.unreached_lines.as_ref().filter(|it| !it.is_empty())?;
+    let runs = lines.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    });
+    let (inputs, noun) =
+        (count(covered.traced, "traced input"), if lines.len() > 1 { "lines" } else { "line" });
+    Some(format!("None of {inputs} reached {noun} {}.", Vec::from_iter(runs).join(", ")))
 }
 
 /// The one command that is likeliest to find what this search did not.
@@ -88,7 +107,7 @@ pub fn advice(tally: &Tally, context: &Context) -> Option<String> {
         None if is_cut_short && !tally.ran_dry => {
             format!("To search for longer: {command} {longer}")
         }
-        None if next.can_sanitize => {
+        None if next.can_sanitize && !covered.variants.contains(&Variant::Sanitized) => {
             format!("To look for overflow and bad indices: {command} --sanitize")
         }
         None if tally.ran_dry => return None,

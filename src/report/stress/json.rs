@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use refute_generators::Extent;
 use serde::{Deserialize, Serialize};
 
+use super::slowest::JsonSlowest;
 use super::{Setting, ShardDetails};
 use crate::problem::Verdict;
 use crate::program::CrashSite;
 use crate::shard::Stamp;
-use crate::stress::{LearnedFormat, Margin, Method, Notes, Origin, Outcome};
+use crate::stress::{LearnedFormat, Margin, Method, Notes, Origin, Outcome, Variant};
 
 #[derive(Serialize)]
 pub struct Json<'a> {
@@ -24,6 +25,9 @@ pub struct Json<'a> {
     has_reference: bool,
     peaks: Option<JsonPeaks>,
     counterexample: Option<JsonCounterexample<'a>>,
+    /// The lines of the solution that no traced input reached.
+    unreached_lines: Option<Vec<usize>>,
+    slowest: Option<JsonSlowest>,
     #[serde(skip_serializing_if = "Option::is_none")]
     shard: Option<Stamp<ShardDetails>>,
 }
@@ -62,6 +66,8 @@ struct JsonCounterexample<'a> {
     fresh: bool,
     /// What makes the generator print the input, as it was before minimising.
     generator_command: Option<String>,
+    /// The check that it takes to show the failure, if an ordinary run does not.
+    shown_by: Option<&'static str>,
     /// Whether a reference answered it.
     answered: bool,
     /// It failed in `failed` of `tries` ordinary runs.
@@ -143,6 +149,12 @@ impl<'a> Json<'a> {
                     .is_some_and(|it| it.method == Method::Minimised),
                 fresh: false,
                 generator_command: None,
+                shown_by: match found.failure.variant {
+                    Variant::Filled => Some("filled-memory"),
+                    Variant::Apart => Some("case-alone"),
+                    Variant::Sanitized => Some("sanitizer"),
+                    Variant::Ordinary | Variant::Traced => None,
+                },
                 answered: found.failure.is_answered,
                 failed: found.failure.failed,
                 tries: found.failure.tries,
@@ -154,11 +166,15 @@ impl<'a> Json<'a> {
                 not_learned: found.format.as_ref().and_then(|it| Some(&**it.as_ref().err()?)),
                 crash_site: found.crash_site.as_ref(),
             }),
+            unreached_lines: None,
+            slowest: None,
             shard: None,
         }
     }
 
     pub(crate) fn with_notes(mut self, notes: &Notes) -> Self {
+        self.unreached_lines = notes.covered.as_ref().and_then(|it| it.unreached_lines.clone());
+        self.slowest = notes.slowest.as_ref().map(Into::into);
         if let Some(it) = &mut self.counterexample {
             (it.fresh, it.generator_command) = (notes.is_fresh, notes.generator_command.clone());
         }

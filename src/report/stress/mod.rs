@@ -5,6 +5,7 @@ mod gaps;
 mod json;
 mod passed;
 mod shard;
+mod slowest;
 
 use refute_generators::Extent;
 
@@ -92,10 +93,11 @@ pub fn event(event: Event, progress: &Progress, setting: &Setting) {
 
 /// The counterexample, or else how far the search got.
 pub(crate) fn describe(outcome: &Outcome, context: &Context) -> String {
-    match &outcome.counterexample {
+    let main = match &outcome.counterexample {
         Some(found) => found::counterexample(found, context),
         None => passed::nothing_found(outcome, context),
-    }
+    };
+    main + &context.notes.slowest.as_ref().map(slowest::text).unwrap_or_default()
 }
 
 /// The report on a solution that does not compile.

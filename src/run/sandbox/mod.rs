@@ -46,7 +46,7 @@ pub struct Sandbox {
     // A `PathBuf` cannot be serialised unless it is UTF-8.
     readable: Vec<OsString>,
     writable: Vec<OsString>,
-    /// A compiler may also make folders, remove files and start more threads.
+    /// A compiler or a checker may also make folders, remove files and start more threads.
     is_tool: bool,
 }
 
@@ -64,7 +64,8 @@ impl Sandbox {
     /// The sandbox of one run, if the program is confined.
     pub(super) fn of(executable: &Executable, request: &Request) -> Option<Self> {
         let sandbox = Self {
-            is_tool: executable.kind == Kind::Tool,
+            // Only a checker or an interactor is asked to leave results.
+            is_tool: executable.kind == Kind::Tool || !request.files.results.is_empty(),
             ..executable.sandbox.as_deref()?.clone()
         };
         Some(sandbox.reading(request.readable))

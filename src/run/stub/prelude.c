@@ -1,5 +1,5 @@
 /* The files of this folder, joined in the order that warm.rs gives, are linked into C, C++ and Rust
- * programs for warm starts, a seeded clock and filled memory.
+ * programs for warm starts, a seeded clock, filled memory and tracing.
  *
  * Contest code has globals called `read`, `write` or `time`, which would capture our calls, so
  * they go through syscall() and names that are reserved for the C library. */

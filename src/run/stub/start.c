@@ -30,6 +30,8 @@ __attribute__((constructor(100))) static void start(int argc, char **argv, char 
     char *seed = take_variable(envp, "REFUTE_CLOCK=");
     char *pipes = take_variable(envp, "REFUTE_PIPES=");
     char *fills = take_variable(envp, "REFUTE_FILL=");
+    char *traces = take_variable(envp, "REFUTE_TRACE=");
+    if (traces) start_tracing(take_number(&traces));
     if (fills) plan_filling();
     if (seed) {
         clock_is_seeded = 1;

@@ -8,6 +8,7 @@ use super::{Executor, Finding, Observation, Processes, Trial, TrialLimits, Varia
 use crate::cancel::Cancel;
 use crate::judge::ReferenceFailure;
 use crate::problem::Verdict;
+use crate::program::crash_site;
 use crate::run::Start;
 use crate::stress::{Failure, StressTest};
 
@@ -35,15 +36,21 @@ impl Executor for Confirming<'_> {
         if is_doubted {
             seen = self.processes.execute(cold, cancel);
         }
-        let (seen, was_repeated) = match seen? {
+        let mut seen = seen?;
+        if let Finding::Failed(failure) = &seen.finding
+            && failure.variant != Variant::Ordinary
+        {
+            seen.finding = self.plainest(std::mem::take(&mut seen.finding), trial, cancel)?;
+        }
+        let (seen, was_repeated) = match seen {
             Observation { finding: Finding::Failed(it), answer, .. } if (self.is_worth_it)(&it) => {
                 // A time-out under a cut limit is no failure yet.
                 let solution = self.test.full_limits().solution;
                 if it.verdict == Verdict::TLE && trial.limits.solution.cpu < solution.cpu {
-                    let limits = TrialLimits { solution, ..trial.limits };
+                    let limits = TrialLimits { solution, variant: it.variant, ..trial.limits };
                     return self.execute(Trial { limits, ..cold }, cancel);
                 }
-                let again = self.plainest(it, cancel).and_then(|it| self.confirm(it, cancel))?;
+                let again = self.confirm(it, cancel)?;
                 // A reference that gave no answer is not asked again.
                 (Observation { answer: again.answer.or(answer), ..again }, true)
             }
@@ -51,7 +58,7 @@ impl Executor for Confirming<'_> {
         };
         let is_clean =
             matches!(seen.finding, Finding::Passed) && seen.reference_failure().is_none();
-        if is_warm && was_repeated && is_clean {
+        if is_warm && was_repeated && is_clean && trial.limits.variant == Variant::Ordinary {
             self.test.distrust_warm_starts();
         }
         Ok(seen)
@@ -74,16 +81,25 @@ impl<'a> Confirming<'a> {
         seen.reference_failure().is_none_or(ReferenceFailure::is_timeout)
     }
 
-    /// The same failure of the ordinary program, if that has it too.
-    fn plainest(&mut self, failure: Box<Failure>, cancel: Cancel) -> Result<Box<Failure>> {
-        if failure.variant == Variant::Ordinary {
-            return Ok(failure);
-        }
-        let limits = TrialLimits { variant: Variant::Ordinary, ..self.test.limits_like(&failure) };
-        let trial = Trial { input: &failure.evidence.input, start: Start::Cold, limits };
-        Ok(match self.processes.execute(trial, cancel)?.finding {
-            Finding::Failed(ordinary) => ordinary,
-            _ => failure,
+    /// What a failure in a variant comes to: that of the ordinary program if it has one too, or else
+    /// the variant's own, if that is of the kind which the variant is there to show.
+    fn plainest(&mut self, finding: Finding, trial: Trial, cancel: Cancel) -> Result<Finding> {
+        let Finding::Failed(failure) = finding else { return Ok(finding) };
+        let patience = trial.limits.patience.filter(|_| failure.is_answered);
+        let limits = TrialLimits { variant: Variant::Ordinary, patience, ..trial.limits };
+        let ordinary =
+            self.processes.execute(Trial { start: Start::Cold, limits, ..trial }, cancel)?.finding;
+        let stands = match failure.variant {
+            Variant::Traced => false,
+            Variant::Sanitized => {
+                crash_site(&failure.evidence.stderr, &self.test.solution.source).is_some()
+            }
+            _ => true,
+        };
+        Ok(if stands && matches!(ordinary, Finding::Passed) {
+            Finding::Failed(failure)
+        } else {
+            ordinary
         })
     }
 

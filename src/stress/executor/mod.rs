@@ -2,6 +2,7 @@
 
 mod confirming;
 mod processes;
+mod self_check;
 
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ pub use processes::Processes;
 use super::Failure;
 use crate::cancel::Cancel;
 use crate::judge::ReferenceFailure;
-use crate::run::{Limits, Start};
+use crate::run::{Limits, Start, Trace};
 
 /// One thread's way to try inputs. An error is never the solution's fault.
 pub trait Executor {
@@ -44,6 +45,12 @@ pub enum Variant {
     Ordinary,
     /// Its stack and heap start with a pattern in them, where they are often zero by luck.
     Filled,
+    /// Its last case is also run alone.
+    Apart,
+    /// It is built with checks for overflow and bad indices.
+    Sanitized,
+    /// It is built to record what it does. This only guides a search, and decides nothing.
+    Traced,
 }
 
 /// What came of a trial, whether or not the solution passed.
@@ -55,6 +62,7 @@ pub struct Observation {
     pub solution_time: Duration,
     pub solution_memory_kib: u64,
     pub reference_time: Duration,
+    pub trace: Option<Trace>,
 }
 
 #[derive(Default)]

@@ -4,16 +4,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{Executor, Finding, Observation, Trial};
+use super::self_check::contradiction;
+use super::{Executor, Finding, Observation, Trial, Variant};
 use crate::cancel::Cancel;
 use crate::judge::{
     Attempt, Evidence, GradingHandle, Programs, ReferenceFailure, ReferenceHandle, Role, Validator,
     Validity,
 };
 use crate::problem::Verdict;
-use crate::program::Program;
 use crate::run::{End, Input, Outcome, Request, Runner, Start};
-use crate::stress::{Failure, Margin};
+use crate::stress::{Failure, Margin, StressTest};
 
 /// A reference is often another solution of about the same speed, so the time that it is given
 /// includes this many times what the solution took.
@@ -27,30 +27,58 @@ pub struct Processes<'a> {
 
 /// A way to run each program, all with one kind of start.
 struct Runners<'a> {
+    test: &'a StressTest<'a>,
     programs: &'a Programs,
-    start: Start,
-    /// By [`Variant`].
-    solutions: [Runner; 2],
+    solutions: Solutions<'a>,
     reference: Option<ReferenceHandle>,
     grading: GradingHandle<'a>,
     validators: Vec<Validator<'a>>,
 }
 
+/// A runner for each variant of the solution that has been asked for.
+struct Solutions<'a> {
+    test: &'a StressTest<'a>,
+    start: Start,
+    runners: Vec<(Variant, Runner)>,
+}
+
 impl<'a> Processes<'a> {
-    pub fn new(programs: &'a Programs, solution: &Program) -> Self {
+    pub fn new(test: &'a StressTest) -> Self {
+        let programs = test.programs;
         let runners = |start| Runners {
+            test,
             programs,
-            start,
-            solutions: [
-                solution.executable.clone(),
-                solution.executable.clone().with_filled_memory(),
-            ]
-            .map(|executable| Runner::new(&executable, start)),
+            solutions: Solutions { test, start, runners: Vec::new() },
             reference: programs.reference.as_ref().map(|it| it.handle(start)),
             grading: programs.grading.handle(start),
             validators: programs.validators.iter().map(|it| Validator::new(it, start)).collect(),
         };
         Self { warm: runners(programs.start), cold: runners(Start::Cold) }
+    }
+}
+
+impl Solutions<'_> {
+    fn runner(&mut self, variant: Variant) -> &mut Runner {
+        let variant = if variant == Variant::Apart { Variant::Ordinary } else { variant };
+        let place = self.runners.iter().position(|it| it.0 == variant).unwrap_or_else(|| {
+            let second = self.test.insights.second_build(variant).and_then(|it| it.wait());
+            let executable = second.unwrap_or(self.test.solution).executable.clone();
+            let executable = if variant == Variant::Filled {
+                executable.with_filled_memory()
+            } else {
+                executable
+            };
+            self.runners.push((variant, Runner::new(&executable, self.start)));
+            self.runners.len() - 1
+        });
+        &mut self.runners[place].1
+    }
+}
+
+impl Drop for Solutions<'_> {
+    fn drop(&mut self) {
+        let sites = self.runners.iter().filter_map(|(_, runner)| runner.sites());
+        sites.zip(&self.test.insights.traced).for_each(|(sites, build)| build.add_sites(sites));
     }
 }
 
@@ -83,7 +111,7 @@ impl Runners<'_> {
 
         // The solution goes first, since its time tells how long the reference is worth waiting
         // for. In other kinds of problem, the jury needs the answer while the solution runs.
-        let solution = &mut self.solutions[trial.limits.variant as usize];
+        let solution = self.solutions.runner(trial.limits.variant);
         let is_batch = self.programs.grading.kind.is_batch();
         let run = is_batch.then(|| self.grading.run(solution, &request));
         let run = run.transpose()?;
@@ -115,11 +143,42 @@ impl Runners<'_> {
         let Some(attempt) = attempt else { return Ok(seen) };
         seen.solution_time = attempt.outcome.cpu;
         seen.solution_memory_kib = attempt.outcome.memory_kib;
+        seen.trace = solution.trace()?;
+        let is_unjudged = self.reference.is_none()
+            && is_batch
+            && self.programs.grading.programs().next().is_none();
+        let is_compared =
+            is_unjudged && matches!(trial.limits.variant, Variant::Filled | Variant::Apart);
         seen.finding = match attempt.verdict {
+            Verdict::AC if is_compared => {
+                self.compare_with_itself(trial, &request, attempt, &seen)?
+            }
             Verdict::AC => Finding::Passed,
             _ => Finding::Failed(Box::new(self.failure(trial, attempt, &seen)?)),
         };
         Ok(seen)
+    }
+
+    fn compare_with_itself(
+        &mut self,
+        trial: Trial,
+        request: &Request,
+        attempt: Attempt,
+        seen: &Observation,
+    ) -> Result<Finding> {
+        let variant = trial.limits.variant;
+        let mut failure = self.failure(trial, attempt, seen)?;
+        let mut run = |variant, input: &[u8]| {
+            let runner = self.solutions.runner(variant);
+            let outcome =
+                self.grading.run(runner, &Request { input: Input::Bytes(input), ..*request })?;
+            Ok(outcome.end.is_success().then(|| runner.stdout()).transpose()?)
+        };
+        let found =
+            contradiction(self.test, variant, trial.input, &failure.evidence.output, &mut run)?;
+        let Some(message) = found else { return Ok(Finding::Passed) };
+        (failure.verdict, failure.message) = (Verdict::WA, message);
+        Ok(Finding::Failed(failure.into()))
     }
 
     fn failure(&mut self, trial: Trial, attempt: Attempt, seen: &Observation) -> Result<Failure> {
@@ -127,14 +186,14 @@ impl Runners<'_> {
         let evidence = Evidence {
             input: trial.input.to_vec(),
             answer: seen.answer.iter().flatten().next().cloned().unwrap_or_default(),
-            output: self.solutions[trial.limits.variant as usize].stdout()?,
+            output: self.solutions.runner(trial.limits.variant).stdout()?,
             stderr: outcome.stderr,
             mismatch,
             suggestion: None,
             transcript,
         };
         let reference_time = if seen.is_answered() { seen.reference_time } else { Duration::MAX };
-        let cold_runs = u32::from(self.start == Start::Cold);
+        let cold_runs = u32::from(self.solutions.start == Start::Cold);
         Ok(Failure {
             verdict,
             end: outcome.end,

@@ -5,12 +5,11 @@ use refute_generators::search::{Gauge, Size};
 
 use crate::stress::candidate::Candidate;
 use crate::stress::executor::Observation;
-use crate::stress::{Covered, FieldReach, Peaks, Tally};
+use crate::stress::{Covered, FieldReach, Peaks, Tally, Variant};
 
 pub struct Ledger {
     pub tally: Tally,
-    fields: Vec<FieldReach>,
-    peaks: Peaks,
+    covered: Covered,
     /// Why the first input that could not be judged was not.
     pub first_waste: Option<String>,
     /// The first answer, and whether any other has differed from it.
@@ -22,8 +21,11 @@ impl Ledger {
         let reach = |gauge: &Gauge| FieldReach { gauge: gauge.clone(), judged: 0, run: 0 };
         Self {
             tally: Tally::default(),
-            fields: gauges.iter().map(reach).collect(),
-            peaks: Peaks { shapes_left: shapes, ..Peaks::default() },
+            covered: Covered {
+                fields: gauges.iter().map(reach).collect(),
+                peaks: Peaks { shapes_left: shapes, ..Peaks::default() },
+                ..Covered::default()
+            },
             first_waste: None,
             answers: None,
         }
@@ -31,10 +33,17 @@ impl Ledger {
 
     /// Notes that the solution ran on an input, whether or not its output could be checked.
     pub fn note_run(&mut self, candidate: &Candidate, sizes: &[Size], seen: &Observation) {
-        self.fields.iter_mut().zip(sizes).for_each(|(it, size)| it.run = it.run.max(size.most));
-        self.peaks.memory_kib = self.peaks.memory_kib.max(seen.solution_memory_kib);
-        if seen.solution_time > self.peaks.slowest.0 {
-            self.peaks.slowest = (seen.solution_time, candidate.shape().map(String::from));
+        let Covered { fields, peaks, slowest_input, traced, variants, .. } = &mut self.covered;
+        fields.iter_mut().zip(sizes).for_each(|(it, size)| it.run = it.run.max(size.most));
+        *traced += u64::from(seen.trace.is_some());
+        if candidate.variant != Variant::Ordinary {
+            variants.extend((!variants.contains(&candidate.variant)).then_some(candidate.variant));
+        } else {
+            peaks.memory_kib = peaks.memory_kib.max(seen.solution_memory_kib);
+            if seen.solution_time > peaks.slowest.0 {
+                peaks.slowest = (seen.solution_time, candidate.shape().map(String::from));
+                candidate.text().clone_into(slowest_input);
+            }
         }
         if let Some(Ok(answer)) = &seen.answer {
             let (first, differs) = self.answers.get_or_insert_with(|| (answer.clone(), false));
@@ -45,14 +54,15 @@ impl Ledger {
 
     /// Notes that the solution has met this input, now or under another number.
     pub fn note_shape(&mut self, candidate: &Candidate) {
-        let Peaks { shapes_tried, shapes_left, .. } = &mut self.peaks;
+        let Peaks { shapes_tried, shapes_left, .. } = &mut self.covered.peaks;
         if let Some(shape) = candidate.shape() {
             shapes_tried.extend(shapes_left.extract_if(.., |left| left == shape));
         }
     }
 
     pub fn note_judged(&mut self, candidate: &Candidate, sizes: &[Size]) {
-        self.fields
+        self.covered
+            .fields
             .iter_mut()
             .zip(sizes)
             .for_each(|(it, size)| it.judged = it.judged.max(size.most));
@@ -70,6 +80,6 @@ impl Ledger {
 
     pub fn close(self) -> (Tally, Covered) {
         let only_answer = self.answers.and_then(|(first, differs)| (!differs).then_some(first));
-        (self.tally, Covered { fields: self.fields, peaks: self.peaks, only_answer })
+        (self.tally, Covered { only_answer, ..self.covered })
     }
 }

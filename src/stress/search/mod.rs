@@ -36,6 +36,8 @@ use scheduler::{Next, Observed, Scheduler, Turn, Yield};
 use tried::{Novelty, Tried};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
+/// How often a thread with nothing to do looks whether a second build has finished.
+const POLL: Duration = Duration::from_millis(10);
 /// How many time-outs under a cut limit are kept, to be tried in full if nothing else fails.
 const RESERVE: usize = 3;
 
@@ -202,7 +204,8 @@ impl Running<'_> {
                 Next::Take(turn, recipe) => (turn, recipe),
                 Next::Wait => {
                     state.waiting += 1;
-                    state = self.turn_finished.wait(state).expect("no worker panicked");
+                    state =
+                        self.turn_finished.wait_timeout(state, POLL).expect("no worker panicked").0;
                     state.waiting -= 1;
                     continue;
                 }
@@ -238,7 +241,7 @@ impl Running<'_> {
             return Ok(None);
         };
         let input = self.measure(number, candidate);
-        let Some((start, limits)) = self.terms(number, &input) else {
+        let Some((start, limits)) = self.terms(turn, &input) else {
             return Ok(Some((input, Observation::default())));
         };
         let began = (self.clock)();
@@ -252,20 +255,22 @@ impl Running<'_> {
     }
 
     /// How to run an input, if at all.
-    fn terms(&self, number: u64, input: &Measured) -> Option<(Start, TrialLimits)> {
+    fn terms(&self, turn: &Turn, input: &Measured) -> Option<(Start, TrialLimits)> {
         let (search, state) = (self.search, self.state());
         // A cold start may show what the warm ones hid, so even a repeat takes its turn. But some
         // runtimes take long to start, so cold runs get only a small part of the time.
         let can_afford_cold =
             !state.scheduler.goes_by_clock() || state.cold_time < (self.clock)() / 8;
-        let is_cold = runs_cold(number) && can_afford_cold;
-        if input.novelty == Novelty::Repeat && !is_cold {
+        let is_ordinary = input.candidate.variant == Variant::Ordinary;
+        let is_cold = runs_cold(turn.number) && can_afford_cold && is_ordinary;
+        // What a strategy learns must not depend on which thread had the same input first.
+        if input.novelty == Novelty::Repeat && !is_cold && is_ordinary && !turn.is_heard {
             return None;
         }
         let is_unproven = search.patience.is_some() && !state.backoff.has_answered();
         let start = if is_cold || is_unproven { Start::Cold } else { Start::Warm };
         // Filling memory costs little beside a cold start.
-        let variant = if is_cold { Variant::Filled } else { Variant::Ordinary };
+        let variant = if is_cold { Variant::Filled } else { input.candidate.variant };
         let full = TrialLimits { solution: search.limits, patience: search.patience, variant };
         if search.patience.is_none() || is_unproven || input.candidate.is_tiny() {
             return Some((start, full));
@@ -291,9 +296,6 @@ impl Running<'_> {
     fn measure(&self, number: u64, candidate: Candidate) -> Measured {
         let novelty =
             self.tried.as_ref().map_or(Novelty::New, |it| it.note(number, candidate.text()));
-        if let Novelty::Overtaken(later) = novelty {
-            self.state().scheduler.retract(later);
-        }
         let (gauges, sizes) = match self.gauges.as_ref().zip(candidate.input()) {
             Some((gauges, input)) => (&gauges.list[..], gauges.measure(input)),
             None => Default::default(),
@@ -366,7 +368,7 @@ impl Running<'_> {
             }
             finding => {
                 seen.finding = finding;
-                (got, (has_run && novelty != Novelty::Repeat).then_some((candidate, seen)))
+                (got, has_run.then_some((candidate, seen)))
             }
         }
     }

@@ -31,7 +31,7 @@ impl Rota {
         Self(paces.iter().map(|pace| (pace.delay * step, period(pace))).collect())
     }
 
-    pub fn moment(&self, strategy: usize, turn: u64) -> u64 {
+    fn moment(&self, strategy: usize, turn: u64) -> u64 {
         let (first, period) = self.0[strategy];
         first + turn * period
     }

@@ -4,7 +4,7 @@
 //! numbers, and timing decides only when a strategy has run dry. Once a strategy proves far slower, the next turn goes
 //! to whichever has had least of its share. A turn keeps its number and its input either way.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::Budget;
@@ -12,7 +12,7 @@ use super::rota::{self, Rota};
 use crate::shard::Shard;
 use crate::stress::candidate::Candidate;
 use crate::stress::executor::Observation;
-use crate::stress::strategy::{Recipe, Strategies, Strategy};
+use crate::stress::strategy::{Readiness, Recipe, Strategies, Strategy};
 
 /// A strategy is slow once it has taken this long for each token of its expected cost, and a grace
 /// period for each thread besides. A search without a set time can afford a longer one.
@@ -20,9 +20,11 @@ const SLOW_TOKEN: Duration = Duration::from_micros(2);
 const GRACE: Duration = Duration::from_millis(200);
 /// After a failure, earlier turns that slowness had put off are still started for this long.
 const CATCH_UP: Duration = Duration::from_millis(400);
-/// An observation reaches the strategies once this many inputs of its cost could have run since.
-/// The delay lets other threads go on meanwhile, and is the same however many there are.
-const LAG: u64 = 16;
+/// A strategy hears of each of its turns just before the one that comes this many later. The delay
+/// lets several threads work for it, and is the same however many there are.
+const LAG: usize = 16;
+/// A second build starts after this long, unless the rota needs it sooner.
+const BUILD_DELAY: Duration = Duration::from_secs(1);
 /// A strategy has run dry after this many repeats in a row, and ten more for each of its new inputs.
 const DRY_REPEATS: u64 = 200;
 
@@ -39,15 +41,6 @@ pub struct Scheduler {
     running: u64,
     /// The number of the earliest input that has ended the search, and when the first one did.
     end: Option<(u64, Duration)>,
-    /// By the moment at which they are due and their number.
-    observations: BTreeMap<(u64, u64), News>,
-}
-
-/// What the strategies will hear of one turn.
-enum News {
-    Awaited,
-    Seen(Box<Observed>),
-    Nothing,
 }
 
 /// A strategy, and how it has fared.
@@ -66,6 +59,10 @@ struct Lane {
     /// What its turns have wasted since the last fruitful one, in tenths of a repeat.
     waste: u64,
     last_fruit: Duration,
+    is_ready: bool,
+    /// For one that learns, the turns that it has yet to hear of: each number, and once the turn
+    /// has finished, what was seen if anything.
+    news: VecDeque<(u64, Option<Option<Observed>>)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -82,9 +79,10 @@ pub struct Turn {
     pub number: u64,
     /// Whether its strategy's inputs never repeat, and all of them must be judged.
     pub is_exhaustive: bool,
+    /// Whether its strategy will hear what was seen.
+    pub is_heard: bool,
     lane: usize,
     began: Duration,
-    due: u64,
 }
 
 /// An input that the solution ran on, and what was seen.
@@ -92,7 +90,7 @@ pub type Observed = (Candidate, Observation);
 
 pub enum Next {
     Take(Turn, Recipe),
-    /// Ask again when another turn has finished.
+    /// Ask again when another turn has finished, or in a moment.
     Wait,
     Stop,
 }
@@ -114,8 +112,8 @@ impl Scheduler {
         for (at, lane) in lanes.iter_mut().enumerate() {
             lane.seek(0, |turn| rota.number(at, turn), shard);
         }
-        let (goes_by_clock, runs, running, end, observations) = Default::default();
-        Self { lanes, rota, shard, budget, grace, goes_by_clock, runs, running, end, observations }
+        let (goes_by_clock, runs, running, end) = Default::default();
+        Self { lanes, rota, shard, budget, grace, goes_by_clock, runs, running, end }
     }
 
     /// The next turn. Turns that are under way when time is up may finish, as a slow one often fails.
@@ -131,19 +129,20 @@ impl Scheduler {
             }
             let has_room = self.budget.runs.is_none_or(|runs| self.runs + self.running < runs)
                 && (is_proven || self.running < 2);
+            let is_building = self.prepare(now);
             let Some(at) = self.choose(now).filter(|_| has_room) else {
-                return if self.running > 0 { Next::Wait } else { Next::Stop };
+                return if self.running > 0 || is_building && has_room {
+                    Next::Wait
+                } else {
+                    Next::Stop
+                };
             };
-            let moment = self.rota.moment(at, self.lanes[at].turn);
-            // Other strategies may have got ahead of a learner, which must not hear of that early.
-            let learners = self
-                .lanes
-                .iter()
-                .enumerate()
-                .filter(|(_, it)| it.state == State::Live && it.strategy.learns());
-            let horizon = learners.map(|(at, lane)| self.rota.moment(at, lane.turn)).min();
-            self.deliver(horizon.unwrap_or(u64::MAX).min(moment));
             let lane = &mut self.lanes[at];
+            if lane.news.len() == LAG
+                && let Some((_, Some(Some((input, seen))))) = lane.news.pop_front()
+            {
+                lane.strategy.observe(&input, &seen);
+            }
             let Some(recipe) = lane.strategy.propose(lane.turn) else {
                 lane.state = State::Finished;
                 continue;
@@ -151,19 +150,34 @@ impl Scheduler {
             let turn = Turn {
                 number: lane.number,
                 is_exhaustive: lane.strategy.is_exhaustive().is_some(),
+                is_heard: lane.strategy.learns(),
                 lane: at,
                 began: now,
-                due: moment + LAG * rota::cost(lane.strategy.pace()),
             };
             lane.began.push(now);
             lane.taken = lane.taken.saturating_add(1);
             lane.seek(lane.turn + 1, |turn| self.rota.number(at, turn), self.shard);
             self.running += 1;
-            if horizon.is_some() {
-                self.observations.insert((turn.due, turn.number), News::Awaited);
-            }
+            lane.news.extend(turn.is_heard.then_some((turn.number, None)));
             return Next::Take(turn, recipe);
         }
+    }
+
+    /// Looks after the strategies that need a second build, and says whether one is awaited.
+    fn prepare(&mut self, now: Duration) -> bool {
+        let live = self.lanes.iter().filter(|it| it.state == State::Live);
+        let (next_number, is_over) = (live.map(|it| it.number).min(), self.end.is_some());
+        let mut is_building = false;
+        for lane in
+            self.lanes.iter_mut().filter(|it| !it.is_ready && it.state == State::Live && !is_over)
+        {
+            match lane.strategy.readiness(now >= BUILD_DELAY || Some(lane.number) == next_number) {
+                Readiness::Ready => lane.is_ready = true,
+                Readiness::Waiting => is_building = true,
+                Readiness::Never => lane.state = State::Finished,
+            }
+        }
+        is_building
     }
 
     fn has_slow_lane(&self, now: Duration) -> bool {
@@ -171,23 +185,18 @@ impl Scheduler {
     }
 
     fn choose(&self, now: Duration) -> Option<usize> {
-        let awaited = self
-            .observations
-            .iter()
-            .find(|(_, it)| matches!(it, News::Awaited))
-            .map(|(key, _)| key.0);
         let is_closed = |it: &Lane| {
             let is_pending = it.state == State::Live && it.taken == 0 || !it.began.is_empty();
             it.strategy.pace().is_gate && is_pending
         };
         let open = self.lanes.iter().position(is_closed).map_or(self.lanes.len(), |gate| gate + 1);
-        let is_ready = |&(at, lane): &(usize, &Lane)| {
-            let lacks_news = awaited.is_some_and(|due| due <= self.rota.moment(at, lane.turn));
+        let is_ready = |&(_, lane): &(usize, &Lane)| {
+            let lacks_news = lane.news.len() == LAG && lane.news[0].1.is_none();
             let is_wanted = self.end.is_none_or(|(number, since)| {
                 let is_quick = now + lane.spent / lane.taken.max(1) < since + CATCH_UP;
                 lane.number < number && (!self.goes_by_clock || lane.taken > 0 && is_quick)
             });
-            lane.state == State::Live && is_wanted && !(lacks_news && lane.strategy.learns())
+            lane.state == State::Live && is_wanted && !lacks_news
         };
         let ready = self.lanes[..open].iter().enumerate().filter(is_ready);
         let chosen = match self.goes_by_clock && self.end.is_none() {
@@ -195,45 +204,27 @@ impl Scheduler {
                 // A strategy that has had no turn has spent nothing, and would go before all others.
                 // Its turn may be very slow, so it is charged a quarter of the dearest usual turn.
                 let dearest = self.lanes.iter().map(|it| it.spent(now) / it.taken.max(1)).max();
-                ready.min_by_key(|(_, lane)| {
+                ready.filter(|(_, it)| it.is_ready).min_by_key(|(_, lane)| {
                     let pace = lane.strategy.pace();
                     let is_unknown = lane.taken == 0 && !pace.is_urgent;
                     let guess = dearest.filter(|_| is_unknown).map(|it| it / 4);
                     guess.unwrap_or(lane.spent(now)) / pace.share as u32
                 })
             }
-            false => ready.min_by_key(|(_, it)| it.number),
+            // To pass over a turn whose build is not done would let timing decide the result.
+            false => ready.min_by_key(|(_, it)| it.number).filter(|(_, it)| it.is_ready),
         };
         chosen.map(|(at, _)| at)
-    }
-
-    /// Passes on the observations that are due by `moment`, as far as they have come in.
-    fn deliver(&mut self, moment: u64) {
-        while let Some(first) = self.observations.first_entry()
-            && first.key().0 <= moment
-            && !matches!(first.get(), News::Awaited)
-        {
-            let News::Seen(news) = first.remove() else { continue };
-            for lane in self.lanes.iter_mut().filter(|lane| lane.strategy.learns()) {
-                lane.strategy.observe(&news.0, &news.1);
-            }
-        }
-    }
-
-    /// Keeps the strategies from hearing of input `number`, which has turned out to be a repeat.
-    pub fn retract(&mut self, number: u64) {
-        let own = self.observations.iter_mut().filter(|(key, _)| key.1 == number);
-        own.for_each(|(_, news)| *news = News::Nothing);
     }
 
     pub fn finish(&mut self, turn: Turn, now: Duration, got: Yield, observed: Option<Observed>) {
         self.running -= 1;
         self.runs += u64::from(got == Yield::Judged);
-        if let Some(place @ News::Awaited) = self.observations.get_mut(&(turn.due, turn.number)) {
-            *place = observed.map_or(News::Nothing, |it| News::Seen(it.into()));
-        }
         let is_last = self.lanes.iter().filter(|lane| lane.state == State::Live).count() == 1;
         let lane = &mut self.lanes[turn.lane];
+        if let Some((_, news)) = lane.news.iter_mut().find(|it| it.0 == turn.number) {
+            *news = Some(observed);
+        }
         lane.spent += now.saturating_sub(turn.began);
         let place = lane.began.iter().position(|&began| began == turn.began);
         lane.began.swap_remove(place.expect("the turn was under way"));
@@ -301,8 +292,21 @@ impl Scheduler {
 impl Lane {
     fn new(strategy: Box<dyn Strategy>) -> Self {
         let (turn, number, taken, spent, began, fruitful, waste, last_fruit) = Default::default();
-        let state = State::Live;
-        Self { strategy, state, turn, number, taken, spent, began, fruitful, waste, last_fruit }
+        let (state, is_ready, news) = (State::Live, false, VecDeque::new());
+        Self {
+            strategy,
+            state,
+            is_ready,
+            news,
+            turn,
+            number,
+            taken,
+            spent,
+            began,
+            fruitful,
+            waste,
+            last_fruit,
+        }
     }
 
     /// Moves on to the shard's first turn at or after `from`. If the strategy's numbers fall in

@@ -66,7 +66,7 @@ impl Executor for FakeExecutor<'_> {
         let micros = (solution_time + reference_time).as_micros() as u64;
         let at = Duration::from_micros(self.micros.fetch_add(micros, Relaxed));
         self.log.lock().unwrap().push(Run { at, numbers, is_answered });
-        Ok(Observation { finding, answer, solution_time, solution_memory_kib: 0, reference_time })
+        Ok(Observation { finding, answer, solution_time, reference_time, ..Observation::default() })
     }
 }
 
@@ -221,7 +221,7 @@ fn slow_packs_still_hold_every_short_length() {
     assert!(runs.iter().any(|run| run.numbers[0] > 100 && has_eight(&run.numbers)));
 }
 
-/// Proposes nothing, and notes how much it had heard by each turn.
+/// Counts up, and notes what it had heard by each turn.
 #[derive(Default)]
 struct Listener {
     heard: Vec<Vec<u8>>,
@@ -230,12 +230,13 @@ struct Listener {
 
 impl Strategy for Listener {
     fn pace(&self) -> Pace {
-        Pace::new(5, 0, 0)
+        Pace::new(20, 0, 0)
     }
 
     fn propose(&mut self, turn: u64) -> Option<Recipe> {
         self.history.lock().unwrap().push(std::mem::take(&mut self.heard));
-        (turn < 20).then(|| Box::new(|_, _: Cancel| Ok(None)) as Recipe)
+        let input = Candidate::raw(format!("1\n{turn}\n").into());
+        (turn < 100).then(|| Box::new(|_, _: Cancel| Ok(Some(input))) as Recipe)
     }
 
     fn learns(&self) -> bool {
@@ -249,18 +250,14 @@ impl Strategy for Listener {
 
 #[test]
 fn the_failure_and_what_a_strategy_hears_do_not_depend_on_the_threads() {
-    let fake = Fake { verdict: |it| verdict_if(Verdict::WA, it[0] == 20_000), ..QUICK };
+    let verdict = |it: &[i64]| verdict_if(Verdict::WA, it[0] == 20_000);
+    let fake = Fake { solution_cost: |_| 0, reference_cost: |_| 0, verdict };
     let [alone, together] = [1, 5].map(|jobs| {
         let listener = Listener::default();
         let history = listener.history.clone();
-        let (searched, _) = search_with(
-            ARRAY,
-            Fake { solution_cost: |_| 0, reference_cost: |_| 0, ..fake },
-            (10, jobs),
-            vec![Box::new(listener)],
-        );
+        let (searched, _) = search_with(ARRAY, fake, (10, jobs), vec![Box::new(listener)]);
         (find(searched), history.lock().unwrap().clone())
     });
-    assert!(alone.1.concat().len() > 100);
+    assert!(alone.1.concat().len() > 50);
     assert!(alone == together);
 }

@@ -16,9 +16,9 @@ pub struct Tried([Mutex<HashMap<u64, u64>>; PARTS]);
 pub enum Novelty {
     New,
     Repeat,
-    /// The input of this later number has the same text, and got ahead. This one has to run too, so that the number of a
-    /// failing input does not depend on timing, but it does not count again.
-    Overtaken(u64),
+    /// An input with a later number has the same text, and got ahead. This one has to run too, so
+    /// that the number of a failing input does not depend on timing, but it does not count again.
+    Overtaken,
 }
 
 impl Tried {
@@ -28,7 +28,10 @@ impl Tried {
         let mut part = self.0[print as usize % PARTS].lock().expect("no worker panicked");
         match part.get_mut(&print) {
             Some(earliest) if *earliest < index => Novelty::Repeat,
-            Some(earliest) => Novelty::Overtaken(std::mem::replace(earliest, index)),
+            Some(earliest) => {
+                *earliest = index;
+                Novelty::Overtaken
+            }
             None => {
                 if part.len() < MOST_IN_A_PART {
                     part.insert(print, index);
@@ -54,7 +57,7 @@ mod tests {
         let tried = Tried::default();
         let seen = [(5, "a"), (6, "b"), (7, "a"), (3, "a"), (4, "a")];
         let expected =
-            [Novelty::New, Novelty::New, Novelty::Repeat, Novelty::Overtaken(5), Novelty::Repeat];
+            [Novelty::New, Novelty::New, Novelty::Repeat, Novelty::Overtaken, Novelty::Repeat];
         assert_eq!(seen.map(|(index, text)| tried.note(index, text.as_bytes())), expected);
     }
 }

@@ -1,7 +1,7 @@
 //! Inputs with several fields at their ends at once: the largest n, a path, the largest weights.
 
+use refute_generators::Extent;
 use refute_generators::search::Aim;
-use refute_generators::{Extent, Generator};
 
 use super::sizes::{Sizes, aim};
 use super::{Pace, Recipe, Strategy};
@@ -13,8 +13,6 @@ const MEDIUM: [u64; 3] = [3000, 300, 30];
 /// range. Equal values hide some mistakes, so the exact ends take turns with values near them.
 const LEEWAYS: [f64; 4] = [0.0, 0.5, 0.001, 0.1];
 const ROUNDS: u64 = 16;
-/// A larger input would take gigabytes of memory with its structure.
-const LARGEST_VOLUME: u64 = 12_000_000;
 
 pub struct Corners {
     sizes: Sizes,
@@ -22,6 +20,9 @@ pub struct Corners {
     /// None for the full size.
     lengths: Option<Vec<u64>>,
     first_round: u64,
+    passes: u64,
+    /// Whether its exact corners at full size count as shapes, whose times a report gives.
+    is_timed: bool,
     pace: Pace,
 }
 
@@ -33,7 +34,15 @@ impl Corners {
         }
         let pace =
             Pace { is_urgent: true, ..Pace::new(share, sizes.volume(sizes.reach.length), delay) };
-        Self { sizes: sizes.clone(), corners, lengths: None, first_round: 0, pace }
+        Self {
+            sizes: sizes.clone(),
+            corners,
+            lengths: None,
+            first_round: 0,
+            passes: ROUNDS,
+            is_timed: true,
+            pace,
+        }
     }
 
     pub fn at_medium_size(sizes: &Sizes, share: u64, delay: u64) -> Self {
@@ -44,7 +53,30 @@ impl Corners {
         // If the full size is no larger, its exact corners are tried anyway.
         let first_round = (lengths.len() == 1).into();
         let pace = Pace { is_urgent: true, ..Pace::new(share, sizes.volume(lengths[0]), delay) };
-        Self { sizes: sizes.clone(), corners, lengths: Some(lengths), first_round, pace }
+        Self {
+            sizes: sizes.clone(),
+            corners,
+            lengths: Some(lengths),
+            first_round,
+            passes: ROUNDS,
+            is_timed: false,
+            pace,
+        }
+    }
+
+    /// The shapes that are known to hurt, once at full size or at each medium one.
+    pub fn hostile(sizes: &Sizes, is_full_size: bool, share: u64, delay: u64) -> Self {
+        let sizes = &sizes.clone().with_cases(1);
+        let plain = if is_full_size { Self::at_full_size } else { Self::at_medium_size }(
+            sizes, share, delay,
+        );
+        let passes = plain.lengths.as_ref().map_or(1, |it| it.len() as u64);
+        let pace = Pace { is_urgent: false, ..plain.pace };
+        Self { corners: sizes.file.spec.hostile_corners(), first_round: 0, passes, pace, ..plain }
+    }
+
+    pub fn untimed(self) -> Self {
+        Self { is_timed: false, passes: 1, ..self }
     }
 }
 
@@ -55,7 +87,7 @@ impl Strategy for Corners {
 
     fn propose(&mut self, turn: u64) -> Option<Recipe> {
         let count = self.corners.len() as u64;
-        let pass = turn.checked_div(count).filter(|&pass| pass < ROUNDS)?;
+        let pass = turn.checked_div(count).filter(|&pass| pass < self.passes)?;
         let corner = self.corners[(turn % count) as usize].clone();
         // Every corner is tried at every length before the leeway changes.
         let (length, round) = match &self.lengths {
@@ -66,7 +98,7 @@ impl Strategy for Corners {
             true => 0.0,
             false => LEEWAYS[(self.first_round + round) as usize % LEEWAYS.len()],
         };
-        let provenance = match self.lengths.is_none() && leeway == 0.0 {
+        let provenance = match self.is_timed && leeway == 0.0 {
             true => Provenance::Shape(corner.join(" ")),
             false => Provenance::Fresh,
         };
@@ -75,15 +107,13 @@ impl Strategy for Corners {
         Some(Box::new(move |_, _| {
             // The spec's conditions may rule a corner out.
             let spec = sizes.spec_up_to(length).narrow(&corner).ok();
-            let generator = spec.map(|it| Generator::new(&it));
-            let generator = generator.filter(|it| it.least_volume() <= LARGEST_VOLUME);
-            let input = generator.and_then(|it| it.draw(sizes.seed ^ length, turn, aim).ok());
+            let input = spec.and_then(|it| sizes.draw(&it, turn, aim));
             Ok(input.map(|input| Candidate::typed(input).with(provenance)))
         }))
     }
 
     fn shapes(&self) -> Vec<String> {
-        let full_size = self.corners.iter().filter(|_| self.lengths.is_none());
+        let full_size = self.corners.iter().filter(|_| self.is_timed);
         full_size.map(|corner| corner.join(" ")).collect()
     }
 }

@@ -10,7 +10,7 @@ use crate::cancel::Cancel;
 use crate::problem::SpecFile;
 use crate::program::Program;
 use crate::run::{End, Executable, Input, Limits, Request, Runner, Start};
-use crate::stress::candidate::Candidate;
+use crate::stress::candidate::{Candidate, Provenance};
 use crate::text;
 
 /// Keeps the generator's seeds of one search apart from those of the next.
@@ -40,7 +40,11 @@ pub struct InputCursor {
 }
 
 /// A cursor for each thread.
-struct Printed(Arc<[Mutex<InputCursor>]>);
+struct Printed {
+    cursors: Arc<[Mutex<InputCursor>]>,
+    first: u64,
+    pace: Pace,
+}
 
 impl GeneratorProgram {
     pub fn cursor(&self) -> InputCursor {
@@ -48,8 +52,13 @@ impl GeneratorProgram {
         InputCursor { generator: self.clone(), runner, opening: None, made: 0 }
     }
 
-    pub fn strategy(&self, jobs: usize) -> Box<dyn Strategy> {
-        Box::new(Printed((0..jobs).map(|_| self.cursor().into()).collect()))
+    /// Its inputs from number `first` on.
+    pub(super) fn strategy(&self, jobs: usize, first: u64, pace: Pace) -> Box<dyn Strategy> {
+        Box::new(Printed {
+            cursors: (0..jobs).map(|_| self.cursor().into()).collect(),
+            first,
+            pace,
+        })
     }
 
     /// Generators tend to read their seed into an `int`.
@@ -130,13 +139,14 @@ impl InputCursor {
 
 impl Strategy for Printed {
     fn pace(&self) -> Pace {
-        Pace::new(100, 0, 0)
+        self.pace
     }
 
     fn propose(&mut self, turn: u64) -> Option<Recipe> {
-        let cursors = self.0.clone();
+        let (cursors, index) = (self.cursors.clone(), self.first + turn);
         Some(Box::new(move |thread, cancel| {
-            cursors[thread].lock().expect("no worker panicked").make(turn, cancel)
+            let made = cursors[thread].lock().expect("no worker panicked").make(index, cancel)?;
+            Ok(made.map(|it| it.with(Provenance::Printed(index))))
         }))
     }
 }

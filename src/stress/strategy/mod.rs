@@ -1,28 +1,43 @@
 //! The ways to propose inputs, and the list of those that each search uses.
 
+mod climb;
 mod corners;
+mod corpus;
 mod drawn;
 mod generator;
 mod listed;
 mod pieces;
 mod probe;
 mod sizes;
+mod structured;
+mod under;
 
 use anyhow::Result;
 use refute_generators::Input;
+use refute_generators::search::Palette;
 
+pub use climb::words;
 pub use generator::GeneratorProgram;
+pub use sizes::Sizes;
 
 use super::candidate::Candidate;
-use super::executor::Observation;
+use super::executor::{Observation, Variant};
+use super::second_build::SecondBuild;
 use crate::cancel::Cancel;
 use crate::problem::SpecFile;
+use climb::{Climb, Measure};
 use corners::Corners;
+use corpus::Corpus;
 use drawn::Drawn;
 use listed::{Exhaustive, Swept};
 use pieces::Pieces;
 use probe::Probe;
-use sizes::Sizes;
+use structured::{Structured, Thresholds};
+use under::Under;
+
+/// The strategies that need a second build start after about this many small inputs, which quick
+/// programs get through in a second or two.
+const AFTER_BUILDING: u64 = 8000;
 
 /// A numbered supply of inputs. The input of each turn may depend on the seed, the turn and what
 /// the strategy has observed, but never on a clock.
@@ -33,13 +48,18 @@ pub trait Strategy: Send {
     /// gaps. Other threads wait for this call, so slow work belongs in the recipe.
     fn propose(&mut self, turn: u64) -> Option<Recipe>;
 
+    /// Whether it has all that it needs for its first turn. If that `is_due`, it should get it.
+    fn readiness(&self, _is_due: bool) -> Readiness {
+        Readiness::Ready
+    }
+
     /// Whether it wants [`Self::observe`] to be called.
     fn learns(&self) -> bool {
         false
     }
 
-    /// Hears of the inputs that any strategy proposed. With quick programs, timing changes neither
-    /// their order nor which of them come before a given turn.
+    /// Hears what came of its own inputs. Timing changes neither their order, nor which of them come
+    /// before a given turn.
     fn observe(&mut self, _: &Candidate, _: &Observation) {}
 
     /// For one that lists inputs in order, whether it has left out no valid input so far.
@@ -51,6 +71,21 @@ pub trait Strategy: Send {
     fn shapes(&self) -> Vec<String> {
         Vec::new()
     }
+}
+
+pub enum Readiness {
+    Ready,
+    Waiting,
+    Never,
+}
+
+/// What a guided search knows of the programs.
+#[derive(Default)]
+pub struct Guide<'a> {
+    pub palette: Palette,
+    pub traced: Option<&'a SecondBuild>,
+    /// The variants in which the solution may refute itself, each with any build that it needs.
+    pub self_checks: Vec<(Variant, Option<&'a SecondBuild>)>,
 }
 
 pub type Strategies = Vec<Box<dyn Strategy>>;
@@ -102,6 +137,69 @@ pub fn of_spec(file: &SpecFile, seed: u64, packs: bool, has_reference: bool) -> 
         }
     }
     all
+}
+
+/// What guidance adds to [`of_spec`]. Random inputs find most mistakes at once, so all of it waits
+/// a little, and whatever needs a second build waits longer.
+pub fn guided(file: &SpecFile, seed: u64, packs: bool, guide: &Guide) -> Strategies {
+    let (sizes, palette) = (&Sizes::new(file, seed, packs), &guide.palette);
+    let mut all: Strategies = vec![
+        Box::new(Structured::new(sizes, palette, 20, 128)),
+        Box::new(Corpus::new(sizes, palette, 12, 512)),
+        Box::new(Corners::hostile(sizes, false, 6, 1024)),
+        Box::new(Corners::hostile(sizes, true, 24, 2048)),
+        Box::new(Thresholds::new(sizes, palette, 3, 2048)),
+    ];
+    if guide.traced.is_some() {
+        all.push(Under::boxed(
+            Box::new(Corpus::new(sizes, palette, 30, AFTER_BUILDING)),
+            Variant::Traced,
+            guide.traced,
+        ));
+        all.push(Under::boxed(
+            Box::new(Climb::new(sizes, Measure::Edges, 14, AFTER_BUILDING)),
+            Variant::Traced,
+            guide.traced,
+        ));
+    }
+    // Other seeds, or these would repeat the inputs of the plain strategies.
+    let few_cases = &Sizes::new(file, !seed, true).with_cases(3);
+    for &(variant, build) in &guide.self_checks {
+        let inputs: Strategies = match variant {
+            Variant::Apart => vec![Box::new(Drawn::small_values(few_cases, 1..=8, 16, 8))],
+            _ => vec![
+                Box::new(Drawn::any_values(few_cases, 1..=40, 10, AFTER_BUILDING)),
+                Box::new(Corners::at_medium_size(few_cases, 10, AFTER_BUILDING)),
+                Box::new(Corners::at_full_size(few_cases, 10, AFTER_BUILDING).untimed()),
+            ],
+        };
+        all.extend(inputs.into_iter().map(|it| Under::boxed(it, variant, build)));
+    }
+    all
+}
+
+/// A search for the input that takes longest.
+pub fn slowest(file: &SpecFile, seed: u64, guide: &Guide) -> Strategies {
+    let sizes = &Sizes::new(file, seed, true);
+    let climb = |measure| Box::new(Climb::new(sizes, measure, 50, 0));
+    vec![
+        Box::new(Drawn::small_values(sizes, 1..=7, 1, 0)),
+        Box::new(Corners::at_full_size(sizes, 15, 0)),
+        Box::new(Corners::hostile(sizes, true, 30, 0)),
+        Box::new(Structured::new(sizes, &guide.palette, 4, 0)),
+        match guide.traced {
+            Some(_) => Under::boxed(climb(Measure::Edges), Variant::Traced, guide.traced),
+            None => climb(Measure::Time),
+        },
+    ]
+}
+
+/// A generator's inputs, and after a while others of its in each variant that needs a build.
+pub fn printed(generator: &GeneratorProgram, jobs: usize, guide: &Guide) -> Strategies {
+    let checks = guide.self_checks.iter().filter(|it| it.1.is_some());
+    let later = || generator.strategy(jobs, 1 << 30, Pace::new(50, 0, AFTER_BUILDING));
+    let checks = checks.map(|&(variant, build)| Under::boxed(later(), variant, build));
+    [generator.strategy(jobs, 0, Pace::new(100, 0, 0))].into_iter().chain(checks).collect()
 }
 
 fn small(sizes: &Sizes, delay: u64) -> Strategies {

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use refute_generators::search::Aim;
-use refute_generators::{Extent, Generator, Spec};
+use refute_generators::{Extent, Generator, Input, Spec};
 
 use crate::problem::SpecFile;
 
 /// Roughly how many elements the cases of one input hold together.
 const PACK: u64 = 5000;
+/// A larger input would take gigabytes of memory with its structure.
+const LARGEST_VOLUME: u64 = 12_000_000;
 
 #[derive(Clone)]
 pub struct Sizes {
@@ -27,6 +29,17 @@ impl Sizes {
             seed,
             reach: Extent { length: length.max(1), value, cases },
         }
+    }
+
+    pub fn with_cases(self, most: u64) -> Self {
+        Self { reach: Extent { cases: self.reach.cases.min(most), ..self.reach }, ..self }
+    }
+
+    /// An input of a narrowed `spec`, unless its conditions rule that out or it would be too large.
+    pub fn draw(&self, spec: &Spec, index: u64, aim: Aim) -> Option<Input> {
+        let generator =
+            Some(Generator::new(spec)).filter(|it| it.least_volume() <= LARGEST_VOLUME)?;
+        generator.draw(self.seed ^ aim.scale.length, index, aim).ok()
     }
 
     pub fn packs(&self) -> bool {

@@ -1,0 +1,62 @@
+//! From the blocks of a traced build to the lines of its source.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::Path;
+
+use super::{Program, includes, tool};
+use crate::files;
+use crate::run::Sites;
+
+/// The last block of a function is followed by code that is not traced, so a block is taken to end
+/// after this many bytes at most.
+const LONGEST_BLOCK: u64 = 512;
+
+/// The lines that start a block which never ran, and have no part in one that did. They are unknown
+/// if binutils' `addr2line` is missing.
+pub fn unreached_lines(traced: &Program, sites: &Sites) -> Option<Vec<usize>> {
+    let source = traced.source.path()?;
+    let missed = Vec::from_iter(sites.reached.iter().filter(|it| !it.1).map(|it| *it.0));
+    let lines: BTreeSet<usize> = match sites.are_lines {
+        true => missed.into_iter().map(|line| line as usize).collect(),
+        false => {
+            let ends = sites.reached.keys().skip(1).copied().chain([u64::MAX]);
+            let blocks = sites.reached.iter().zip(ends).filter(|(site, _)| *site.1);
+            let run = blocks
+                .flat_map(|((&start, _), end)| (start..end.min(start + LONGEST_BLOCK)).step_by(4));
+            // A line has run if code that was inlined into it has.
+            let reached = lines_at(traced, source, run, &["--inlines"])?;
+            &lines_at(traced, source, missed.into_iter(), &[])? - &reached
+        }
+    };
+    // Cleaning up after an exception is put down to a closing brace.
+    let text = includes::text_of(source);
+    let has_code = |line: &str| line.contains(char::is_alphanumeric);
+    let numbered =
+        (1..).zip(text.lines()).filter(|(number, line)| lines.contains(number) && has_code(line));
+    Some(numbered.map(|(number, _)| number).collect())
+}
+
+fn lines_at(
+    traced: &Program,
+    source: &Path,
+    addresses: impl Iterator<Item = u64>,
+    flags: &[&str],
+) -> Option<BTreeSet<usize>> {
+    let folder = files::temporary_folder("lines").ok()?;
+    // They would not fit a command line. With none at all, it would read its empty input.
+    let list = folder.path().join("addresses");
+    files::write_whole(
+        &list,
+        addresses.map(|it| format!("{it:x}\n")).collect::<String>().as_bytes(),
+    )
+    .ok()?;
+    let mut args =
+        Vec::from_iter(flags.iter().chain(&["--basenames", "--exe"]).map(OsString::from));
+    args.extend([traced.executable.path().into(), format!("@{}", list.display()).into()]);
+    let places =
+        tool::call(&which::which("addr2line").ok()?, args, None, &|| false).ok()?.output().ok()?;
+    let prefix = format!("{}:", files::name(source));
+    let line_in = |place: &str| place.strip_prefix(&prefix)?.split(' ').next()?.parse().ok();
+    Some(places.lines().filter_map(line_in).collect())
+}

@@ -1,0 +1,72 @@
+//! Another build of the solution, with tracing or with sanitizers. Most searches end before they
+//! need one, so it is made only on demand, and in the background.
+
+use std::sync::{Arc, Mutex, Once, OnceLock};
+use std::thread;
+
+use crate::program::{self, BuildOptions, Program, Source};
+use crate::run::Sites;
+
+#[derive(Clone)]
+pub(crate) struct SecondBuild(Arc<Shared>);
+
+struct Shared {
+    source: Source,
+    options: BuildOptions,
+    start: Once,
+    /// None if the build failed. The search then does without it.
+    program: OnceLock<Option<Program>>,
+    /// What all the runs of a traced build have reached.
+    sites: Mutex<Sites>,
+}
+
+impl SecondBuild {
+    /// There is none for a language that cannot be traced.
+    pub fn traced(solution: &Source, options: &BuildOptions) -> Option<Self> {
+        Some(Self::new(solution.traced()?, BuildOptions { sanitize: false, ..options.clone() }))
+    }
+
+    /// There is none if the first build has sanitizers already.
+    pub fn sanitized(solution: &Source, options: &BuildOptions) -> Option<Self> {
+        let is_new = solution.can_sanitize() && !options.sanitize;
+        is_new.then(|| {
+            Self::new(solution.clone(), BuildOptions { sanitize: true, ..options.clone() })
+        })
+    }
+
+    fn new(source: Source, options: BuildOptions) -> Self {
+        let (program, sites) = Default::default();
+        Self(Shared { source, options, start: Once::new(), program, sites }.into())
+    }
+
+    /// Nothing waits for the thread. If refute ends first, the compiler ends with it.
+    pub fn start(&self) {
+        let shared = self.0.clone();
+        self.0.start.call_once(|| {
+            thread::spawn(move || {
+                shared.program.set(program::build(&shared.source, &shared.options).ok())
+            });
+        });
+    }
+
+    /// What came of it, if it has finished.
+    pub fn finished(&self) -> Option<Option<&Program>> {
+        self.0.program.get().map(Option::as_ref)
+    }
+
+    pub fn wait(&self) -> Option<&Program> {
+        self.start();
+        self.0.program.wait().as_ref()
+    }
+
+    pub fn add_sites(&self, sites: Sites) {
+        self.0.sites.lock().expect("no worker panicked").merge(sites);
+    }
+
+    /// The lines of the source that no traced run has reached, if there was any.
+    pub fn unreached_lines(&self) -> Option<Vec<usize>> {
+        let sites = self.0.sites.lock().expect("no worker panicked");
+        let program = self.finished().flatten().filter(|_| sites.reached.values().any(|it| *it))?;
+        program::unreached_lines(program, &sites)
+    }
+}

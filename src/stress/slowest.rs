@@ -1,0 +1,99 @@
+//! Measures the costliest input that a search found, and how its cost grows with size.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::strategy::{Sizes, words};
+use super::{Executor, Finding, StressTest, Trial, TrialLimits};
+use crate::run::Start;
+
+/// Below this, a time is mostly the start of the process.
+const MEASURABLE: Duration = Duration::from_millis(3);
+
+pub(crate) struct Slowest {
+    pub time: Duration,
+    pub limit: Duration,
+    /// The narrowings that make it, unless it was drawn at random.
+    pub shape: Option<String>,
+    pub path: Option<PathBuf>,
+    /// Ever larger inputs of that shape: the longest length in each, and its time.
+    pub growth: Vec<(u64, Duration)>,
+    /// The power of the length that the time follows, if it was long enough to tell.
+    pub exponent: Option<f64>,
+}
+
+impl StressTest<'_> {
+    pub(super) fn study(
+        &self,
+        input: &[u8],
+        shape: Option<String>,
+        seed: u64,
+    ) -> Result<Option<Slowest>> {
+        let (mut processes, limits) =
+            (self.processes(), TrialLimits { patience: None, ..self.full_limits() });
+        // Other work can only add to a time, so the least of a few counts.
+        let mut time = |input: &[u8]| {
+            let mut least = None::<Duration>;
+            for _ in 0..3 {
+                let seen =
+                    processes.execute(Trial { input, start: Start::Cold, limits }, self.cancel)?;
+                if matches!(seen.finding, Finding::Untried | Finding::Invalid(_)) {
+                    break;
+                }
+                if *least.insert(seen.solution_time.min(least.unwrap_or(Duration::MAX)))
+                    > limits.solution.cpu / 4
+                {
+                    break;
+                }
+            }
+            anyhow::Ok(least)
+        };
+        let (mut growth, mut start_up) = (Vec::new(), Duration::ZERO);
+        if let Some((file, shape)) = self.spec.zip(shape.as_deref()) {
+            let sizes = Sizes::new(file, seed, false);
+            for times in [48, 4, 3, 2, 1, 0] {
+                let Some(input) = sizes.in_shape(&file.spec.halved(times), &words(shape)) else {
+                    continue;
+                };
+                let (length, Some(time)) = (input.extent().length, time(input.text())?) else {
+                    continue;
+                };
+                match times {
+                    48 => start_up = time,
+                    _ if growth.last().is_some_and(|&(last, _)| last >= length) => {}
+                    _ => growth.push((length, time)),
+                }
+            }
+        }
+        let limit = limits.solution.cpu;
+        let exponent = exponent(&growth, start_up, limit);
+        let Some(time) = time(input)? else { return Ok(None) };
+        let path = self.kept(self.saved.save_slowest(input));
+        Ok(Some(Slowest { time, limit, shape, path, growth, exponent }))
+    }
+}
+
+/// The slope from the first time that can be measured to the last that was not cut short.
+fn exponent(growth: &[(u64, Duration)], start_up: Duration, limit: Duration) -> Option<f64> {
+    let mut usable =
+        growth.iter().filter(|(_, time)| (start_up * 5 / 4 + MEASURABLE..limit).contains(time));
+    let [from, to] = [usable.next()?, usable.next_back()?]
+        .map(|&(length, time)| ((length as f64).ln(), (time - start_up).as_secs_f64().ln()));
+    Some((to.1 - from.1) / (to.0 - from.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn growth_leaves_out_the_start_up_and_a_time_out() {
+        let ms = Duration::from_millis;
+        let growth = [(100, 21), (1000, 120), (2000, 420), (4000, 1000)]
+            .map(|(length, time)| (length, ms(time)));
+        assert!((exponent(&growth, ms(20), ms(1000)).unwrap() - 2.0).abs() < 1e-9);
+        assert_eq!(exponent(&growth[..2], ms(20), ms(1000)), None);
+    }
+}
