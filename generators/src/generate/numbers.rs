@@ -138,8 +138,12 @@ impl Sampler<'_> {
             return Some(self.random.pick(&self.structured)).filter(|it| bounds.contains(*it));
         }
         let theme = Theme::ROTA[self.turn % Theme::ROTA.len()];
+        let is_first_round = self.turn < Theme::ROTA.len();
         self.turn += usize::from(!self.keeps_theme);
-        let value = palette.draw(theme, bounds, &self.structured, &mut self.random);
+        let greatest = is_first_round.then(|| palette.greatest(theme, bounds, &mut self.random));
+        let value = greatest
+            .flatten()
+            .unwrap_or_else(|| palette.draw(theme, bounds, &self.structured, &mut self.random));
         Some(*self.structured.push_mut(value))
     }
 

@@ -41,7 +41,7 @@ pub enum Theme {
     /// A power of ten, or a number whose digits repeat or mirror.
     Digits,
     Prime,
-    PrimePower,
+    PrimePower(u32),
     Semiprime,
     Pseudoprime,
     ManyDivisors,
@@ -51,10 +51,10 @@ pub enum Theme {
 
 impl Theme {
     /// Taken in turn, so that a few values show many. The likelier ones come twice.
-    pub const ROTA: [Theme; 17] = {
+    pub const ROTA: [Theme; 19] = {
         use Theme::*;
         [
-            PrimePower,
+            PrimePower(2),
             Constant,
             Power(2),
             Related,
@@ -64,13 +64,15 @@ impl Theme {
             Constant,
             PowerOfTwo,
             Related,
-            PrimePower,
+            PrimePower(2),
             ManyDivisors,
             Digits,
             Related,
             Pseudoprime,
             Power(0),
             Series,
+            PrimePower(3),
+            Power(3),
         ]
     };
 }
@@ -87,6 +89,17 @@ impl Palette {
     /// In rising order.
     pub fn numbers(&self) -> &[i128] {
         &self.0
+    }
+
+    /// The greatest value of this theme within `bounds`, which is the likeliest to break something.
+    pub(crate) fn greatest(
+        &self,
+        theme: Theme,
+        bounds: Bounds,
+        random: &mut Random,
+    ) -> Option<i128> {
+        let top = bounds.hi.clamp(1, 1 << 100);
+        self.up_to(theme, (top, top), &[], random).filter(|it| bounds.contains(*it))
     }
 
     /// A value within `bounds`, of this theme if there is one. `others` are the input's other values.
@@ -111,7 +124,7 @@ impl Palette {
             let is_exact = matches!(
                 theme,
                 Theme::Prime
-                    | Theme::PrimePower
+                    | Theme::PrimePower(_)
                     | Theme::Semiprime
                     | Theme::Pseudoprime
                     | Theme::ManyDivisors
@@ -183,10 +196,7 @@ impl Palette {
                 random.pick(&[power, power, mirrored, repeated])
             }
             Theme::Prime => prime_up_to(limit)?,
-            Theme::PrimePower => {
-                let exponent = random.pick(&[2, 2, 2, 2, 3, 5]);
-                prime_up_to(root(limit, exponent))?.pow(exponent)
-            }
+            Theme::PrimePower(exponent) => prime_up_to(root(limit, exponent))?.pow(exponent),
             Theme::Semiprime => {
                 let first = prime_up_to(root(limit, 2) - 1)?;
                 first * prime_up_to(limit / first)?

@@ -12,7 +12,7 @@ use super::rota::{self, Rota};
 use crate::shard::Shard;
 use crate::stress::candidate::Candidate;
 use crate::stress::executor::Observation;
-use crate::stress::strategy::{Readiness, Recipe, Strategies, Strategy};
+use crate::stress::strategy::{Pace, Readiness, Recipe, Strategies, Strategy};
 
 /// A strategy is slow once it has taken this long for each token of its expected cost, and a grace
 /// period for each thread besides. A search without a set time can afford a longer one.
@@ -202,13 +202,19 @@ impl Scheduler {
         let chosen = match self.goes_by_clock && self.end.is_none() {
             true => {
                 // A strategy that has had no turn has spent nothing, and would go before all others.
-                // Its turn may be very slow, so it is charged a quarter of the dearest usual turn.
-                let dearest = self.lanes.iter().map(|it| it.spent(now) / it.taken.max(1)).max();
+                // Its turn may be very slow, so it is charged what one has cost on inputs no larger
+                // than its own, or at least a quarter of the dearest turn.
+                let guess = |pace: Pace| {
+                    let costs = self.lanes.iter().map(|it| {
+                        let is_alike = it.strategy.pace().volume <= pace.volume * 2;
+                        it.spent(now) / it.taken.max(1) / if is_alike { 1 } else { 4 }
+                    });
+                    costs.max().unwrap_or_default()
+                };
                 ready.filter(|(_, it)| it.is_ready).min_by_key(|(_, lane)| {
                     let pace = lane.strategy.pace();
                     let is_unknown = lane.taken == 0 && !pace.is_urgent;
-                    let guess = dearest.filter(|_| is_unknown).map(|it| it / 4);
-                    guess.unwrap_or(lane.spent(now)) / pace.share as u32
+                    (if is_unknown { guess(pace) } else { lane.spent(now) }) / pace.share as u32
                 })
             }
             // To pass over a turn whose build is not done would let timing decide the result.

@@ -144,7 +144,13 @@ pub fn of_spec(file: &SpecFile, seed: u64, packs: bool, has_reference: bool) -> 
 pub fn guided(file: &SpecFile, seed: u64, packs: bool, guide: &Guide) -> Strategies {
     let (sizes, palette) = (&Sizes::new(file, seed, packs), &guide.palette);
     let mut all: Strategies = vec![
-        Box::new(Structured::new(sizes, palette, 20, 128)),
+        // In an input of a few numbers, their values are all that there is to vary.
+        Box::new(Structured::new(
+            sizes,
+            palette,
+            if sizes.reach.length > 10 { 20 } else { 50 },
+            128,
+        )),
         Box::new(Corpus::new(sizes, palette, 12, 512)),
         Box::new(Corners::hostile(sizes, false, 6, 1024)),
         Box::new(Corners::hostile(sizes, true, 24, 2048)),
