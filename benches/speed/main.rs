@@ -4,6 +4,7 @@
 //! Each module but `bench` is one table. The method is in docs/benchmarks.md.
 
 mod bench;
+mod hard;
 mod pairs;
 mod race;
 mod scale;
@@ -34,7 +35,9 @@ fn main() -> Result<()> {
     // Cargo adds `--bench`.
     let filter = std::env::args().skip(1).find(|word| !word.starts_with("--")).unwrap_or_default();
     let mut measured = 0;
-    for Table { columns, rows } in [race::TABLE, pairs::TABLE, upkeep::TABLE, scale::TABLE] {
+    for Table { columns, rows } in
+        [race::TABLE, hard::TABLE, pairs::TABLE, upkeep::TABLE, scale::TABLE]
+    {
         for (place, row) in rows.iter().filter(|row| row.name.contains(&filter)).enumerate() {
             if place == 0 {
                 let rule = " ---: |".repeat(columns.len() - 1);

@@ -34,6 +34,7 @@ mod solve;
 mod stress;
 mod stress_alone;
 mod stress_files;
+mod stress_guided;
 mod stress_learning;
 mod stress_warm;
 mod toolchains;

@@ -8,6 +8,7 @@ mod properties;
 mod random_spec;
 mod reading;
 mod searching;
+mod shapes;
 mod standalone;
 
 use refute_generators::{Extent, Generator, Spec, Strictness};

@@ -35,9 +35,11 @@ use probe::Probe;
 use structured::{Structured, Thresholds};
 use under::Under;
 
-/// The strategies that need a second build start after about this many small inputs, which quick
+/// The strategies that need a traced build start after about this many small inputs, which quick
 /// programs get through in a second or two.
-const AFTER_BUILDING: u64 = 8000;
+const TRACE_DELAY: u64 = 6000;
+/// Sanitizers are for a search with no reference, which has little else to find on small inputs.
+const SANITIZE_DELAY: u64 = 2000;
 
 /// A numbered supply of inputs. The input of each turn may depend on the seed, the turn and what
 /// the strategy has observed, but never on a clock.
@@ -158,12 +160,12 @@ pub fn guided(file: &SpecFile, seed: u64, packs: bool, guide: &Guide) -> Strateg
     ];
     if guide.traced.is_some() {
         all.push(Under::boxed(
-            Box::new(Corpus::new(sizes, palette, 30, AFTER_BUILDING)),
+            Box::new(Corpus::new(sizes, palette, 30, TRACE_DELAY)),
             Variant::Traced,
             guide.traced,
         ));
         all.push(Under::boxed(
-            Box::new(Climb::new(sizes, Measure::Edges, 14, AFTER_BUILDING)),
+            Box::new(Climb::new(sizes, Measure::Edges, 14, TRACE_DELAY)),
             Variant::Traced,
             guide.traced,
         ));
@@ -174,9 +176,9 @@ pub fn guided(file: &SpecFile, seed: u64, packs: bool, guide: &Guide) -> Strateg
         let inputs: Strategies = match variant {
             Variant::Apart => vec![Box::new(Drawn::small_values(few_cases, 1..=8, 16, 8))],
             _ => vec![
-                Box::new(Drawn::any_values(few_cases, 1..=40, 10, AFTER_BUILDING)),
-                Box::new(Corners::at_medium_size(few_cases, 10, AFTER_BUILDING)),
-                Box::new(Corners::at_full_size(few_cases, 10, AFTER_BUILDING).untimed()),
+                Box::new(Drawn::any_values(few_cases, 1..=40, 10, SANITIZE_DELAY)),
+                Box::new(Corners::at_medium_size(few_cases, 10, SANITIZE_DELAY)),
+                Box::new(Corners::at_full_size(few_cases, 10, SANITIZE_DELAY).untimed()),
             ],
         };
         all.extend(inputs.into_iter().map(|it| Under::boxed(it, variant, build)));
@@ -203,7 +205,7 @@ pub fn slowest(file: &SpecFile, seed: u64, guide: &Guide) -> Strategies {
 /// A generator's inputs, and after a while others of its in each variant that needs a build.
 pub fn printed(generator: &GeneratorProgram, jobs: usize, guide: &Guide) -> Strategies {
     let checks = guide.self_checks.iter().filter(|it| it.1.is_some());
-    let later = || generator.strategy(jobs, 1 << 30, Pace::new(50, 0, AFTER_BUILDING));
+    let later = || generator.strategy(jobs, 1 << 30, Pace::new(50, 0, SANITIZE_DELAY));
     let checks = checks.map(|&(variant, build)| Under::boxed(later(), variant, build));
     [generator.strategy(jobs, 0, Pace::new(100, 0, 0))].into_iter().chain(checks).collect()
 }

@@ -14,6 +14,7 @@ const RESULTS: &[(&str, &str)] = &[
     ("stress-and-shrink", "stress sol.cpp brute.cpp --gen fours.py --seed 7"),
     ("stress-and-shrink", "stress crash.cpp --spec input.spec --seed 7"),
     ("stress-and-shrink", "stress sol.cpp --spec input.spec --with n=1..3 --runs 9"),
+    ("stress-and-shrink", "stress fast.cpp --spec input.spec --slowest --runs 9 --seed 7"),
     ("stress-and-shrink", "shrink test17.in sol.cpp brute.cpp --spec input.spec"),
     ("stress-and-shrink shards", "stress sol.cpp fast.cpp --spec input.spec --seed 7 --shard 1/1"),
     ("stress-and-shrink shards", "merge last.json"),

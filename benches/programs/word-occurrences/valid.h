@@ -1,0 +1,5 @@
+// What input.spec says, for the fuzzer.
+void validate() {
+    word('a', 'z');
+    word('a', 'z');
+}
