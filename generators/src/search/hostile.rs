@@ -43,8 +43,9 @@ impl Spec {
             let corners =
                 subject.names().into_iter().filter(|_| !ids.is_empty()).flat_map(|name| {
                     let shaped = Vec::from_iter(ids.iter().map(|&&id| self.narrowing(id, name)));
-                    let halved =
-                        (subject == Subject::Letters).then(|| [&halves[..], &shaped].concat());
+                    // A Thue–Morse word picks its own length, so that is left free.
+                    let lengths = if name == "thue-morse" { &[] } else { &halves[..] };
+                    let halved = (subject == Subject::Letters).then(|| [lengths, &shaped].concat());
                     halved.into_iter().chain([[&long[..], &shaped, &far].concat()])
                 });
             by_kind.push(corners.collect());

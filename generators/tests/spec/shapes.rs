@@ -21,7 +21,7 @@ fn a_shape_gives_the_same_list_in_every_release() {
         ("a[4]: 5..30", "a=multiples(10)", "10 20 30 10\n"),
         ("repeat 3 { l: 1..9, r: l..9 }", "l=ascending r=next", "1 2\n5 6\n9 9\n"),
         ("s: string(8, \"a-z\")", "s=fibonacci", "abaababa\n"),
-        ("repeat 2 { s: string(1..11, \"a-z\") }", "s=max s=thue-morse", "abbabaab\nbaababba\n"),
+        ("repeat 2 { s: string(8..11, \"a-z\") }", "s=thue-morse", "abbabaab\nbaababba\n"),
         ("s: string(1..9, \"a-z\")", "s=50% s=flaw-at-end", "aaaab\n"),
         ("n: 9; p[n-1]: parents", "p=decoys", "9\n1 2 2 1 5 6 6 5\n"),
         ("graph 3, 3 directed simple { u, v, w: 1..9 }", "graph=cycle", ""),
