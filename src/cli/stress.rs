@@ -143,6 +143,11 @@ fn search(args: &Args) -> Result<Status> {
         seed: (!args.exhaustive).then_some(seed),
         minimise_time,
         used_default_time,
+        guidance: match (args.unguided, args.slowest) {
+            (true, _) => Guidance::Off,
+            (_, true) => Guidance::Slowest,
+            _ => Guidance::On,
+        },
     };
     setup.run(plan, |test| {
         let supply = match (test.programs.generators.first(), test.spec) {
@@ -151,12 +156,7 @@ fn search(args: &Args) -> Result<Status> {
             (None, Some(spec)) => Supply::Drawn(spec),
             (None, None) => unreachable!("it was checked above"),
         };
-        let guidance = match (args.unguided, args.slowest) {
-            (true, _) => Guidance::Off,
-            (_, true) => Guidance::Slowest,
-            _ => Guidance::On,
-        };
-        test.search(SearchPlan { shard, guidance, ..SearchPlan::new(supply, seed) }, budget)
+        test.search(SearchPlan { shard, ..SearchPlan::new(supply, seed) }, budget)
     })
 }
 

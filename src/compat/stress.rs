@@ -91,6 +91,7 @@ impl Stress<'_> {
             jobs: rig.jobs,
             cancel: Cancel::ON_INTERRUPT,
             tell: self.tell,
+            guidance: Default::default(),
             insights: crate::stress::Insights::new(&programs, &rig.solution),
         };
         Ok(work(&test)?.outcome)

@@ -66,6 +66,7 @@ pub(crate) struct StressTest<'a> {
     pub jobs: usize,
     pub cancel: Cancel<'a>,
     pub tell: &'a (dyn Fn(Event) + Sync),
+    pub guidance: Guidance,
     pub insights: Insights,
 }
 
@@ -163,6 +164,12 @@ impl StressTest<'_> {
         Ok(seen)
     }
 
+    /// Whether no program says if an output is right.
+    fn is_unjudged(&self) -> bool {
+        let Programs { reference, grading, .. } = self.programs;
+        reference.is_none() && grading.kind.is_batch() && grading.programs().next().is_none()
+    }
+
     /// The variants in which a solution may refute itself, for want of a reference.
     fn self_checks(&self) -> Vec<Variant> {
         // A generator of random numbers keeps its state from case to case, and may pick another right answer.
@@ -176,7 +183,9 @@ impl StressTest<'_> {
         ];
         checks
             .into_iter()
-            .filter(|it| it.1 && self.programs.reference.is_none())
+            .filter(|it| {
+                it.1 && self.programs.reference.is_none() && self.guidance != Guidance::Off
+            })
             .map(|it| it.0)
             .collect()
     }

@@ -41,13 +41,13 @@ pub(crate) struct SearchPlan<'a> {
     pub shard: Shard,
     /// Whether a failure is of use only with the reference's answer, as for a new test.
     pub needs_answer: bool,
-    pub guidance: Guidance,
 }
 
 /// How far a search goes by what it knows of the programs.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Guidance {
     Off,
+    #[default]
     On,
     /// It looks for the input that takes longest, and reports that even if it passes.
     Slowest,
@@ -55,7 +55,7 @@ pub(crate) enum Guidance {
 
 impl<'a> SearchPlan<'a> {
     pub fn new(supply: Supply<'a>, seed: u64) -> Self {
-        Self { supply, seed, shard: Shard::WHOLE, needs_answer: false, guidance: Guidance::On }
+        Self { supply, seed, shard: Shard::WHOLE, needs_answer: false }
     }
 }
 
@@ -67,7 +67,10 @@ impl StressTest<'_> {
     pub fn search(&self, plan: SearchPlan, budget: Budget) -> Result<Findings> {
         let mut format = Format::new(self.spec, self.generator(plan));
         let is_whole = plan.shard == Shard::WHOLE;
-        if is_whole && let (found @ Some(_), tally) = self.try_saved(true)? {
+        if is_whole
+            && self.guidance != Guidance::Slowest
+            && let (found @ Some(_), tally) = self.try_saved(true)?
+        {
             return self.conclude(found, tally, &format);
         }
         let Searched { stop, reserve, mut tally, mut covered, first_waste } =
@@ -120,7 +123,7 @@ impl StressTest<'_> {
             covered.unreached_lines =
                 self.insights.traced.as_ref().and_then(|it| it.unreached_lines());
         }
-        let is_timed = plan.guidance == Guidance::Slowest && !covered.slowest_input.is_empty();
+        let is_timed = self.guidance == Guidance::Slowest && !covered.slowest_input.is_empty();
         let shape = covered.peaks.slowest.1.clone();
         let slowest =
             is_timed.then(|| self.study(&covered.slowest_input, shape, plan.seed)).transpose()?;
@@ -144,14 +147,14 @@ impl StressTest<'_> {
     fn search_new(&self, plan: SearchPlan, budget: Budget) -> Searched {
         let (packs, has_reference) =
             (self.programs.start == Start::Warm, self.programs.reference.is_some());
-        let guide = &if plan.guidance == Guidance::Off { Guide::default() } else { self.guide() };
+        let guide = &if self.guidance == Guidance::Off { Guide::default() } else { self.guide() };
         let (strategies, spec) = match plan.supply {
-            Supply::Drawn(file) if plan.guidance == Guidance::Slowest => {
+            Supply::Drawn(file) if self.guidance == Guidance::Slowest => {
                 (strategy::slowest(file, plan.seed, guide), Some(file))
             }
             Supply::Drawn(file) => {
                 let mut all = strategy::of_spec(file, plan.seed, packs, has_reference);
-                if plan.guidance == Guidance::On {
+                if self.guidance == Guidance::On {
                     all.extend(strategy::guided(file, plan.seed, packs, guide));
                 }
                 (all, Some(file))

@@ -68,6 +68,7 @@ impl SuiteBuilder<'_> {
                 jobs,
                 cancel: Cancel::ON_INTERRUPT,
                 tell: &|_| (),
+                guidance: Default::default(),
                 insights: Insights::new(&programs, &solution),
             };
             let plan =

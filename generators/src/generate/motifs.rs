@@ -102,6 +102,7 @@ impl Sampler<'_> {
             if field.role == Role::Plain
                 && matches!(field.kind, Kind::Number { .. })
                 && field.wish.motif.is_none()
+                && field.wish.end.is_none()
             {
                 let bounds = plan.lookahead.overall(id);
                 let least = bounds.clamp(1);

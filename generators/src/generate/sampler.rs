@@ -287,7 +287,7 @@ impl Source for Sampler<'_> {
             ]);
             self.styles[block.fields.clone()].fill(None);
             self.keeps_theme = self.plan.palette.is_some() && self.random.one_in(4);
-            self.turn += usize::from(self.printer.text.len() > 10);
+            self.turn += frame.run.index.min(1);
         }
         self.setbacks = failed.max(self.restarts);
         if failed == 0 {

@@ -56,9 +56,9 @@ pub fn graph(
     let leaves =
         (1..vertices).filter(|&it| !touched[it] && flags.connected).map(|it| ([it - 1, it], HEAVY));
     edges.extend(leaves.filter(&mut admits));
-    // Arcs that lead backwards open no new way from the source.
-    let is_forwards = flags.acyclic;
-    let any = (0..20 * count + 100).take_while(|_| vertices > 1).map(|_| {
+    // Arcs that lead backwards open no new way from the source, so they are tried first.
+    let any = (0..20 * count + 100).take_while(|_| vertices > 1).map(|attempt| {
+        let is_forwards = flags.acyclic || attempt > 5 * count;
         let [u, v] = [(); 2].map(|()| random.below(vertices));
         (if is_forwards { [u.min(v), u.max(v)] } else { [u.max(v), u.min(v)] }, HEAVY)
     });

@@ -17,7 +17,7 @@ use crate::report::stress::{Context, Json, NextSteps, Setting, ShardDetails};
 use crate::report::{self, Progress, html};
 use crate::run;
 use crate::shard::{Command, Digest, Job, Shard, Stamp};
-use crate::stress::{Findings, Insights, Outcome, Saved, StressTest};
+use crate::stress::{Findings, Guidance, Insights, Outcome, Saved, StressTest};
 
 /// Everything that the flags name, found and read but not yet built.
 pub struct StressSetup<'a> {
@@ -34,6 +34,7 @@ pub struct Plan {
     pub seed: Option<u64>,
     pub minimise_time: Option<Duration>,
     pub used_default_time: bool,
+    pub guidance: Guidance,
     pub shard: Option<(Shard, Job)>,
 }
 
@@ -102,6 +103,7 @@ impl<'a> StressSetup<'a> {
                 jobs: self.flags.jobs.count(),
                 cancel: Cancel::ON_INTERRUPT,
                 tell: &|event| report::stress::event(event, &progress, setting),
+                guidance: plan.guidance,
                 insights: Insights::new(&programs, &solution),
             };
             let headers =

@@ -135,7 +135,14 @@ impl<'a> Confirming<'a> {
             };
             if tries >= enough {
                 (failure.failed, failure.tries) = (failed, tries);
-                let finding = if failed == 0 { Finding::Passed } else { Finding::Failed(failure) };
+                // A solution that contradicts itself only now and then may just be random.
+                let is_doubtful =
+                    self.test.is_unjudged() && failure.verdict == Verdict::WA && failed < tries;
+                let finding = if failed == 0 || is_doubtful {
+                    Finding::Passed
+                } else {
+                    Finding::Failed(failure)
+                };
                 return Ok(Observation { finding, ..seen });
             }
         }

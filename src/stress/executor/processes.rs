@@ -144,11 +144,8 @@ impl Runners<'_> {
         seen.solution_time = attempt.outcome.cpu;
         seen.solution_memory_kib = attempt.outcome.memory_kib;
         seen.trace = solution.trace()?;
-        let is_unjudged = self.reference.is_none()
-            && is_batch
-            && self.programs.grading.programs().next().is_none();
-        let is_compared =
-            is_unjudged && matches!(trial.limits.variant, Variant::Filled | Variant::Apart);
+        let is_compared = self.test.is_unjudged()
+            && matches!(trial.limits.variant, Variant::Filled | Variant::Apart);
         seen.finding = match attempt.verdict {
             Verdict::AC if is_compared => {
                 self.compare_with_itself(trial, &request, attempt, &seen)?

@@ -78,7 +78,8 @@ fn last_answers(all: &[u8], alone: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
             || ["yes", "no", "impossible", "possible", "first", "second", "alice", "bob", "draw"]
                 .contains(&&**line)
     };
-    let last = &all[all.len().checked_sub(alone.len())?..];
+    // With no lines left for the other cases, the output is a total over all of them.
+    let last = &all[all.len().checked_sub(alone.len()).filter(|&it| it > 0)?..];
     all.iter()
         .chain(&alone)
         .all(is_plain)

@@ -294,8 +294,10 @@ impl Running<'_> {
     }
 
     fn measure(&self, number: u64, candidate: Candidate) -> Measured {
+        // A run of another build gives way to any of the ordinary one, however late that comes.
+        let rank = if candidate.variant == Variant::Ordinary { number } else { u64::MAX };
         let novelty =
-            self.tried.as_ref().map_or(Novelty::New, |it| it.note(number, candidate.text()));
+            self.tried.as_ref().map_or(Novelty::New, |it| it.note(rank, candidate.text()));
         let (gauges, sizes) = match self.gauges.as_ref().zip(candidate.input()) {
             Some((gauges, input)) => (&gauges.list[..], gauges.measure(input)),
             None => Default::default(),

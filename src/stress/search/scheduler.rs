@@ -166,10 +166,15 @@ impl Scheduler {
     /// Looks after the strategies that need a second build, and says whether one is awaited.
     fn prepare(&mut self, now: Duration) -> bool {
         let live = self.lanes.iter().filter(|it| it.state == State::Live);
-        let (next_number, is_over) = (live.map(|it| it.number).min(), self.end.is_some());
+        let next_number = live.map(|it| it.number).min();
+        let is_wanted = |lane: &Lane| {
+            self.end.is_none_or(|(number, _)| lane.number < number && !self.goes_by_clock)
+        };
         let mut is_building = false;
-        for lane in
-            self.lanes.iter_mut().filter(|it| !it.is_ready && it.state == State::Live && !is_over)
+        for lane in self
+            .lanes
+            .iter_mut()
+            .filter(|it| !it.is_ready && it.state == State::Live && is_wanted(it))
         {
             match lane.strategy.readiness(now >= BUILD_DELAY || Some(lane.number) == next_number) {
                 Readiness::Ready => lane.is_ready = true,
@@ -190,15 +195,14 @@ impl Scheduler {
             it.strategy.pace().is_gate && is_pending
         };
         let open = self.lanes.iter().position(is_closed).map_or(self.lanes.len(), |gate| gate + 1);
-        let is_ready = |&(_, lane): &(usize, &Lane)| {
-            let lacks_news = lane.news.len() == LAG && lane.news[0].1.is_none();
+        let is_wanted = |&(_, lane): &(usize, &Lane)| {
             let is_wanted = self.end.is_none_or(|(number, since)| {
                 let is_quick = now + lane.spent / lane.taken.max(1) < since + CATCH_UP;
                 lane.number < number && (!self.goes_by_clock || lane.taken > 0 && is_quick)
             });
-            lane.state == State::Live && is_wanted && !lacks_news
+            lane.state == State::Live && is_wanted
         };
-        let ready = self.lanes[..open].iter().enumerate().filter(is_ready);
+        let ready = self.lanes[..open].iter().enumerate().filter(is_wanted);
         let chosen = match self.goes_by_clock && self.end.is_none() {
             true => {
                 // A strategy that has had no turn has spent nothing, and would go before all others.
@@ -211,14 +215,17 @@ impl Scheduler {
                     });
                     costs.max().unwrap_or_default()
                 };
-                ready.filter(|(_, it)| it.is_ready).min_by_key(|(_, lane)| {
+                ready.filter(|(_, it)| it.can_go()).min_by_key(|(_, lane)| {
                     let pace = lane.strategy.pace();
                     let is_unknown = lane.taken == 0 && !pace.is_urgent;
                     (if is_unknown { guess(pace) } else { lane.spent(now) }) / pace.share as u32
                 })
             }
-            // To pass over a turn whose build is not done would let timing decide the result.
-            false => ready.min_by_key(|(_, it)| it.number).filter(|(_, it)| it.is_ready),
+            // A turn that has to wait is made up for later, unless others could use up the runs meanwhile.
+            false if self.budget.runs.is_none() => {
+                ready.filter(|(_, it)| it.can_go()).min_by_key(|(_, it)| it.number)
+            }
+            false => ready.min_by_key(|(_, it)| it.number).filter(|(_, it)| it.can_go()),
         };
         chosen.map(|(at, _)| at)
     }
@@ -323,6 +330,11 @@ impl Lane {
             Some(own) => (self.turn, self.number) = own,
             None => self.state = State::Dry,
         }
+    }
+
+    /// Whether it has its build, and the news that its next turn depends on.
+    fn can_go(&self) -> bool {
+        self.is_ready && (self.news.len() < LAG || self.news[0].1.is_some())
     }
 
     /// The time that it has had, with that of the turns under way.

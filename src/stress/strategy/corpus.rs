@@ -19,7 +19,8 @@ use crate::stress::executor::Observation;
 
 /// The length of the longest entry, which keeps runs cheap and each mutation significant.
 const LONGEST: u64 = 64;
-const MOST_ENTRIES: usize = 4096;
+/// The tokens and letters in all entries together.
+const MOST_VOLUME: usize = 500_000;
 /// The newest entries have been mutated least, so half of all mutations start from one of so many.
 const RECENT: usize = 16;
 
@@ -27,6 +28,7 @@ pub struct Corpus {
     generator: Arc<Generator>,
     mutator: Arc<Mutator>,
     entries: Vec<Arc<Entry>>,
+    volume: usize,
     features: HashSet<u64>,
     seed: u64,
     cases: u64,
@@ -47,6 +49,7 @@ impl Corpus {
             generator: Generator::new(spec).into(),
             mutator: Mutator::new(spec, palette).into(),
             entries: Vec::new(),
+            volume: 0,
             features: HashSet::new(),
             seed: sizes.seed ^ delay << 32,
             cases: sizes.reach.cases.min(2),
@@ -104,11 +107,12 @@ impl Strategy for Corpus {
     fn observe(&mut self, candidate: &Candidate, seen: &Observation) {
         let known = self.features.len();
         self.features.extend(features(seen));
-        let is_kept = self.features.len() > known && self.entries.len() < MOST_ENTRIES;
+        let is_kept = self.features.len() > known && self.volume < MOST_VOLUME;
         if let Some(input) = candidate.input().filter(|_| is_kept) {
             // Loops compare their counters all the time, and those say nothing of the input.
             let pairs = seen.trace.iter().flat_map(|it| &it.comparisons).map(|it| it.1);
             let comparisons = pairs.filter(|[left, right]| left.abs_diff(*right) > 1).collect();
+            self.volume += input.volume();
             self.entries.push(Entry { input: input.clone(), comparisons }.into());
         }
     }

@@ -202,9 +202,9 @@ pub fn slowest(file: &SpecFile, seed: u64, guide: &Guide) -> Strategies {
     ]
 }
 
-/// A generator's inputs, and after a while others of its in each variant that needs a build.
+/// A generator's inputs, and after a while others of its in each variant that may refute the solution.
 pub fn printed(generator: &GeneratorProgram, jobs: usize, guide: &Guide) -> Strategies {
-    let checks = guide.self_checks.iter().filter(|it| it.1.is_some());
+    let checks = guide.self_checks.iter();
     let later = || generator.strategy(jobs, 1 << 30, Pace::new(50, 0, SANITIZE_DELAY));
     let checks = checks.map(|&(variant, build)| Under::boxed(later(), variant, build));
     [generator.strategy(jobs, 0, Pace::new(100, 0, 0))].into_iter().chain(checks).collect()
