@@ -14,21 +14,29 @@ impl Spec {
     pub fn cases(&self, text: &[u8]) -> Result<Vec<Range<usize>>, InputError> {
         let (cells, _) = self.cells_of(text, Strictness::Lenient)?;
         let mut tokens = tokens(text);
-        // For each open list, whether it is one of cases.
+        // The lists that are open.
         let (mut open, mut cases) = (Vec::new(), Vec::<Range<usize>>::new());
         for cell in &cells {
+            let mut words = 0;
             match cell {
-                Cell::Open(list) => open.push(self.holds_cases(*list)),
-                Cell::Close => _ = open.pop(),
-                Cell::Item if open.last() == Some(&true) => cases.push(0..0),
-                Cell::Value(_, Value::Text(text)) if text.is_empty() => {}
-                Cell::Value(..) => {
-                    let case = cases.last_mut().filter(|_| open.contains(&true));
-                    if let Some((token, case)) = tokens.next().zip(case) {
-                        *case = if case.end == 0 { token.start } else { case.start }..token.end;
-                    }
+                Cell::Open(list) => open.push(*list),
+                Cell::Close => {
+                    let marker = open.pop().and_then(|list| self.marker_of(list));
+                    words = marker.map_or(0, |marker| marker.text.split(' ').count());
                 }
+                Cell::Item if open.last().is_some_and(|it| self.holds_cases(*it)) => {
+                    cases.push(0..0)
+                }
+                Cell::Value(_, Value::Text(text)) => words = self::tokens(text).count(),
+                Cell::Value(..) => words = 1,
                 Cell::Item | Cell::Branch(_) => {}
+            }
+            for token in tokens.by_ref().take(words) {
+                if let Some(case) =
+                    cases.last_mut().filter(|_| open.iter().any(|it| self.holds_cases(*it)))
+                {
+                    *case = if case.end == 0 { token.start } else { case.start }..token.end;
+                }
             }
         }
         Ok(cases)

@@ -15,6 +15,7 @@ mod edit;
 mod enumerate;
 mod extremes;
 mod figure;
+mod forms;
 mod generate;
 mod infer;
 mod input;

@@ -10,7 +10,7 @@ macro_rules! modules {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("language/", $name, ".rs")))),*] };
 }
 
-const LANGUAGE: [(&str, &str); 13] = modules![
+const LANGUAGE: &[(&str, &str)] = &modules![
     "error",
     "expr",
     "lex",
@@ -24,6 +24,19 @@ const LANGUAGE: [(&str, &str); 13] = modules![
     "spec",
     "token",
     "walk"
+];
+
+/// The files that `language/forms/mod.rs` declares.
+const FORMS: &[(&str, &str)] = &modules![
+    "forms/bags",
+    "forms/brackets",
+    "forms/chain",
+    "forms/column",
+    "forms/line",
+    "forms/polygon",
+    "forms/prime",
+    "forms/routes",
+    "forms/until"
 ];
 
 const MAIN: &str = r#"
@@ -46,8 +59,14 @@ impl Spec {
     pub fn standalone_validator(&self) -> String {
         let spec: String =
             (self.source.split_inclusive('\n')).map(|line| format!("    {line:?},\n")).collect();
-        let language: String =
-            LANGUAGE.iter().map(|(name, text)| format!("pub mod {name} {{\n{text}}}\n")).collect();
+        let inline = |name: &str, text: &str| format!("pub mod {name} {{\n{text}}}\n");
+        let mut forms = include_str!("language/forms/mod.rs").to_owned();
+        for (path, text) in FORMS {
+            let name = path.trim_start_matches("forms/");
+            forms = forms.replace(&format!("pub mod {name};"), &inline(name, text));
+        }
+        let modules = LANGUAGE.iter().copied().chain([("forms", forms.as_str())]);
+        let language: String = modules.map(|(name, text)| inline(name, text)).collect();
         format!(
             "//! An input validator, written by refute. Exits with 42 if valid, and 43 if not.\n\n\
              // The reader shares its source with a generator, whose parts are idle here.\n\

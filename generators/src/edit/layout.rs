@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use super::shape::{Link, Shape};
 use crate::language::expr::{Expr, Op};
+use crate::language::forms::ValueForm;
 use crate::language::spec::{FieldId, Form, Kind, List, Purpose, Role, Runs, Spec};
 use crate::language::walk::Cell;
 
@@ -182,7 +183,14 @@ impl Survey<'_> {
 
     fn open(&mut self, at: usize, list: List) {
         let (length, mut vertices) = match list {
-            List::Array(id) => (self.spec.fields[id].array.as_ref().map(|array| &array.len), None),
+            List::Array(id) => (
+                self.spec.fields[id]
+                    .array
+                    .as_ref()
+                    .filter(|it| it.most.is_none())
+                    .map(|array| &array.len),
+                None,
+            ),
             List::Block(id) => match (&self.spec.blocks[id].runs, &self.spec.blocks[id].purpose) {
                 (Runs::Times(edges), Purpose::Edges(graph)) => {
                     (Some(edges), self.link(&graph.vertices))
@@ -220,10 +228,10 @@ impl Survey<'_> {
                 if length.is_some() || field.lo != field.hi {
                     let text = self.add(None, at, length);
                     // Brackets go in pairs, so they are an axis of their own.
-                    self.axis(length.filter(|_| !matches!(form, Form::Brackets)), at)
+                    self.axis(length.filter(|_| !matches!(form, Form::Structured)), at)
                         .sequences
                         .push(text);
-                } else if field.hi.as_number().is_none() && !matches!(form, Form::Brackets) {
+                } else if field.hi.as_number().is_none() && !matches!(form, Form::Structured) {
                     let text = self.add(None, at, None);
                     self.add_compound(text, &field.hi);
                 }
@@ -254,5 +262,5 @@ impl Survey<'_> {
 
 pub fn is_brackets(spec: &Spec, cell: &Cell) -> bool {
     let Cell::Value(id, _) = cell else { return false };
-    matches!(spec.fields[*id].kind, Kind::Text { form: Form::Brackets, .. })
+    spec.fields[*id].form == Some(ValueForm::Brackets)
 }

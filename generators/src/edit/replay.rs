@@ -104,8 +104,13 @@ impl Source for Replay<'_> {
             }
             _ => value.clone(),
         };
+        let value = crate::forms::mend(scope, field, value, bounds);
         self.printer.token(field, &value)?;
         Ok(value)
+    }
+
+    fn written(&mut self) -> Option<&mut Vec<u8>> {
+        Some(&mut self.printer.text)
     }
 
     fn end_line(&mut self, _: &Span) -> Checked<()> {

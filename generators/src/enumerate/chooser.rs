@@ -2,9 +2,10 @@
 
 use super::{Plan, Search};
 use crate::language::error::{Checked, Span, fault};
+use crate::language::forms::brackets;
 use crate::language::scope::Scope;
 use crate::language::spec::*;
-use crate::language::token::{Value, bracket_depth};
+use crate::language::token::Value;
 use crate::language::walk::Source;
 use crate::lookahead::{Forecast, seek};
 use crate::print::Printer;
@@ -163,7 +164,7 @@ impl<'p> Chooser<'p> {
         for left in (0..len).rev() {
             let may_follow = |&letter: &u8| match form {
                 Form::Free => true,
-                Form::Brackets => bracket_depth(&[&text[..], &[letter]].concat())
+                Form::Structured => brackets::depth(&[&text[..], &[letter]].concat())
                     .is_some_and(|depth| depth <= left && len.is_multiple_of(2)),
                 Form::Pattern(pattern) => {
                     let mut wants_more = false;
@@ -203,6 +204,10 @@ impl Source for Chooser<'_> {
         Ok(value)
     }
 
+    fn written(&mut self) -> Option<&mut Vec<u8>> {
+        Some(&mut self.printer.text)
+    }
+
     fn end_line(&mut self, span: &Span) -> Checked<()> {
         self.step(span)?;
         self.printer.end_line()
@@ -218,6 +223,12 @@ impl Source for Chooser<'_> {
                     Some(Bounds::new(runs.times(run).lo.saturating_add(used), i128::MAX))
                 };
                 self.choose(lengths, true, &block.span, &outlook)?
+            }
+            List::Array(id) if lengths.lo < lengths.hi => {
+                let used = self.used;
+                let outlook =
+                    |len: Bounds| Some(Bounds::new(len.lo.saturating_add(used), i128::MAX));
+                self.choose(lengths, true, &scope.spec.fields[id].span, &outlook)?
             }
             _ => lengths.lo,
         };

@@ -104,11 +104,16 @@ impl Source for Recount<'_> {
             count = scope.number(&graph.vertices, scope.spec.span_of(list))?.try_into().ok();
         }
         self.counts.push(count);
+        self.cells.find(|cell| matches!(cell, Cell::Open(_)));
         Ok(lengths.fixed_len())
     }
 
+    fn close(&mut self) {
+        self.cells.find(|cell| **cell == Cell::Close);
+    }
+
     fn at_end(&mut self) -> bool {
-        !self.cells.clone().any(|cell| matches!(cell, Cell::Value(..)))
+        self.cells.clone().next() == Some(&Cell::Close)
     }
 
     fn branch(&mut self, _: usize, _: usize) -> Option<usize> {

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use super::graph;
 use super::sampler::Sampler;
-use super::style::Style;
+use super::style::{Style, around};
 use super::tuples::Pool;
 use crate::language::error::{Checked, fault};
+use crate::language::forms::ValueForm;
 use crate::language::scope::{Progress, Scope};
-use crate::language::spec::{Array, Bounds, FieldId, Graph, Kind, Role};
+use crate::language::spec::{Array, BlockId, Bounds, FieldId, Graph, Kind, Role};
 use crate::language::token::Value;
-use crate::shapes;
+use crate::{forms, shapes};
 
 pub const ARRAY_SHAPES: [&str; 4] = ["ascending", "descending", "equal", "few-values"];
 
@@ -135,7 +136,124 @@ impl Sampler<'_> {
                 .zip(&mut values)
                 .for_each(|(step, value)| *value = Value::Number(value.measure() + step));
         }
+        if spread && field.form == Some(ValueForm::Prime) {
+            // Each value rises to a prime above the last, and those past the end are pushed back.
+            let (mut least, mut most) = (bounds.lo, bounds.hi);
+            for value in &mut values {
+                least = forms::prime_between(value.measure().max(least), bounds.hi, 1)
+                    .unwrap_or(bounds.hi)
+                    + 1;
+                *value = Value::Number(least - 1);
+            }
+            for value in values.iter_mut().rev() {
+                let Some(prime) = forms::prime_between(value.measure().min(most), bounds.lo, -1)
+                else {
+                    return fault(
+                        &field.span,
+                        format!("there are too few primes to fill {len} places"),
+                    );
+                };
+                (*value, most) = (Value::Number(prime), prime - 1);
+            }
+        }
         Ok(values)
+    }
+
+    /// Plans the columns of a block that is about to run `len` times, and the rows of its form.
+    pub(super) fn plan_rows(
+        &mut self,
+        scope: &mut Scope,
+        block: BlockId,
+        len: usize,
+    ) -> Checked<()> {
+        let (spec, plan) = (scope.spec, self.plan);
+        let fields = spec.blocks[block].fields.clone();
+        let allowed = |scope: &Scope, id| plan.lookahead.forecast(scope, fields.start).allowed(id);
+        for id in fields.clone().filter(|&id| spec.fields[id].block == block && len > 0) {
+            let field = &spec.fields[id];
+            let Some(column) = field.column else { continue };
+            let bounds = match &field.kind {
+                Kind::OneOf(words) => Bounds::new(0, words.len() as i128 - 1),
+                _ => allowed(scope, id),
+            };
+            if field.capacity(bounds) < if column.distinct { len as i128 } else { 1 } {
+                return fault(&field.span, format!("there are too few values to fill {len} rows"));
+            }
+            if len > 100 {
+                self.styles[id] = Some(Style::Uniform);
+            }
+            self.target = None;
+            let start = scope.now();
+            let values = self.draw_array(scope, id, bounds, len, (column.distinct, None));
+            scope.rewind(start);
+            self.planned[id] = values?;
+            if column.sorted {
+                self.planned[id].sort_unstable()
+            } else {
+                self.random.shuffle(&mut self.planned[id])
+            }
+        }
+        let Some(form) = &spec.blocks[block].form else { return Ok(()) };
+        let [a, b] = form.fields();
+        let plain = self.planned[a]
+            .iter()
+            .zip(&self.planned[b])
+            .map(|(a, b)| [a.measure(), b.measure()])
+            .collect();
+        let reach = self.scale.value.max(len as u128 * (1 + len as u128).isqrt());
+        let sides = [a, b]
+            .map(|id| allowed(scope, id))
+            .map(|it| if it.is_empty() { it } else { around(it, it.simplest(), reach) });
+        let Some(rows) = forms::rows(form, scope, len, sides, plain, &mut self.random) else {
+            return fault(
+                &spec.blocks[block].span,
+                format!("no way was found to make {len} such rows"),
+            );
+        };
+        for (side, id) in [a, b].into_iter().enumerate() {
+            self.planned[id] = rows.iter().map(|row| Value::Number(row[side])).collect();
+        }
+        Ok(())
+    }
+
+    /// Bends a drawn or planned value to the forms of its field.
+    #[inline]
+    pub(super) fn fit(
+        &mut self,
+        scope: &Scope,
+        id: FieldId,
+        mut value: Value,
+        bounds: Bounds,
+    ) -> Checked<Value> {
+        let field = &scope.spec.fields[id];
+        if let (Some(_), Kind::Number { .. }) = (field.column, &field.kind) {
+            value = Value::Number(bounds.clamp(value.measure()));
+        }
+        if let Some(ages) =
+            field.membership.filter(|it| it.inside).map(|it| &scope.bags.get(it.bag).by_age)
+        {
+            let since =
+                self.random.up_to(ages.last_key_value().map_or(0, |it| *it.0).into()) as u64;
+            value = ages.range(since..).next().map_or(value, |it| it.1.clone());
+        }
+        if let Some(marker) = field.array.as_ref().and_then(|it| it.marker.as_ref()) {
+            let marker = field.kind.parse(marker.text.as_bytes());
+            for _ in 0..100 {
+                value = match (&field.kind, value) {
+                    (_, value) if Some(&value) != marker.as_ref() => {
+                        return Ok(forms::mend(scope, field, value, bounds));
+                    }
+                    (Kind::Number { .. }, Value::Number(at)) => {
+                        Value::Number(if at < bounds.hi { at + 1 } else { bounds.lo })
+                    }
+                    _ => {
+                        self.styles[id] = Some(Style::Uniform);
+                        self.draw(scope, id, bounds)?
+                    }
+                };
+            }
+        }
+        Ok(forms::mend(scope, field, value, bounds))
     }
 
     fn plan_tuples(&mut self, scope: &Scope, which: usize, len: usize) {

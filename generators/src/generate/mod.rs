@@ -127,6 +127,9 @@ impl Generator {
         let mut reach = Extent::default();
         for (id, field) in spec.fields.iter().enumerate() {
             let bounds = lookahead.overall(id);
+            if let Some(len) = field.array.as_ref().and_then(|it| it.most.as_ref()) {
+                reach.length = reach.length.max(most(forecast.of(len)));
+            }
             if field.role == Role::Cases {
                 reach.cases = reach.cases.max(most(bounds));
             } else if field.is_length() {

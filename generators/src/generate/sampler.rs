@@ -152,7 +152,7 @@ impl<'p> Sampler<'p> {
         if len > MAX_BYTES as i128 {
             return too_large(&scope.spec.fields[id].span);
         }
-        if matches!(form, Form::Brackets) && len % 2 == 1 && len == bounds.lo {
+        if matches!(form, Form::Structured) && len % 2 == 1 && len == bounds.lo {
             len += 1;
         }
         let field = &scope.spec.fields[id];
@@ -168,7 +168,7 @@ impl<'p> Sampler<'p> {
                 letters = self.letters_by(motif, len, alphabet)
             }
             Form::Free => letters = text::letters(len, alphabet, style, &mut self.random),
-            Form::Brackets => letters = text::brackets(len, style, &mut self.random),
+            Form::Structured => letters = text::brackets(len, style, &mut self.random),
             Form::Pattern(pattern) => {
                 text::matching(pattern, len, (alphabet, style), &mut self.random, &mut letters)
             }
@@ -197,13 +197,14 @@ impl Source for Sampler<'_> {
     fn value(&mut self, scope: &Scope, id: FieldId, bounds: Bounds) -> Checked<Value> {
         let field = &scope.spec.fields[id];
         let index = match (field.role, scope.frames.last()) {
-            (Role::End, Some(frame)) => frame.run.index,
+            (_, Some(frame)) if field.array.is_none() => frame.run.index,
             _ => scope.element.index,
         };
         let value = match self.planned[id].get(index).cloned().or_else(|| self.dealt[id].take()) {
             Some(value) => value,
             None => self.draw(scope, id, bounds)?,
         };
+        let value = self.fit(scope, id, value, bounds)?;
         self.printer.token(field, &value)?;
         Ok(value)
     }
@@ -228,6 +229,10 @@ impl Source for Sampler<'_> {
             range = range.hull(Bounds::only(value));
         }
         Ok(Some(range))
+    }
+
+    fn written(&mut self) -> Option<&mut Vec<u8>> {
+        Some(&mut self.printer.text)
     }
 
     fn end_line(&mut self, _: &Span) -> Checked<()> {
@@ -255,6 +260,7 @@ impl Source for Sampler<'_> {
                     self.waste += len;
                     self.plan_edges(scope, graph, len)?;
                 }
+                self.plan_rows(scope, id, len).inspect_err(|_| self.waste += 20 * len)?;
             }
         }
         Ok(Some(len))
@@ -326,6 +332,9 @@ impl Source for Sampler<'_> {
         let dealing = self.plan.tuples.iter().zip(&self.pools).any(|(tuple, pool)| {
             tuple.block == block && pool.as_ref().is_some_and(|pool| !pool.is_empty())
         });
+        if self.plan.spec.blocks[block].marker.is_some() && !dealing {
+            return failed < 5 * BLOCK_ATTEMPTS && self.has_patience();
+        }
         // The deck may hold any number of tuples that were drawn before it was needed.
         let attempts = BLOCK_ATTEMPTS + if dealing { self.printer.text.len() } else { 0 };
         failed < attempts && self.has_patience()

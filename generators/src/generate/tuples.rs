@@ -44,7 +44,7 @@ impl Pool {
     pub fn new(spec: &Spec, sides: Vec<(FieldId, Bounds)>, since: Time) -> Option<Pool> {
         let size =
             sides.iter().try_fold(1_i128, |size, &(id, bounds)| match &spec.fields[id].kind {
-                Kind::Text { form: Form::Brackets | Form::Pattern(_), .. } => None,
+                Kind::Text { form: Form::Structured | Form::Pattern(_), .. } => None,
                 _ => size
                     .checked_mul(spec.fields[id].capacity(bounds))
                     .filter(|size| *size < 1 << 100),

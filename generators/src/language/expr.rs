@@ -1,5 +1,6 @@
 //! Expressions, with their names already resolved, and their exact arithmetic.
 
+use super::forms::bags::BagId;
 use super::spec::{BlockId, FieldId, NameId};
 use super::token::Value;
 
@@ -14,6 +15,8 @@ pub enum Expr {
     Aggregate(usize),
     Element(Series, Box<Expr>),
     Len(Box<Expr>),
+    /// How many values a bag holds.
+    Size(BagId),
     /// `-x`, `!x` and `abs(x)` are written with these too, and truth is 1 or 0.
     Binary(Op, Box<Expr>, Box<Expr>),
 }

@@ -5,6 +5,7 @@
 
 pub mod error;
 pub mod expr;
+pub mod forms;
 pub mod lex;
 pub mod parse;
 mod parse_expr;

@@ -2,6 +2,8 @@
 
 use super::error::{Checked, Span, SpecError, fault};
 use super::expr::{Expr, Fold, Op};
+use super::forms::routes::Routes;
+use super::forms::{RowsForm, advice};
 use super::lex::{Lexeme, as_range, grouped, lex};
 use super::parse_expr::Pending;
 use super::spec::*;
@@ -54,7 +56,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Parses up to `closer`, and closes the current block.
-    fn statements(&mut self, closer: Lexeme) -> Checked<BlockId> {
+    pub fn statements(&mut self, closer: Lexeme) -> Checked<BlockId> {
         let id = self.block;
         loop {
             self.skip_newlines();
@@ -91,7 +93,8 @@ impl<'a> Parser<'a> {
             _ => "",
         };
         if self.input_ended && keyword != "require" {
-            let message = "nothing can follow a block that repeats to the end of the file";
+            let message = "nothing can follow a block that repeats to the end of the file; \
+                           if a line ends it, add that after its `}`, like `until 0`";
             return fault(&self.span(), message);
         }
         match keyword {
@@ -100,7 +103,11 @@ impl<'a> Parser<'a> {
             "cases" => self.cases(),
             "either" => self.either(),
             "tree" | "graph" => self.graph(keyword == "tree"),
-            _ => self.line(None),
+            _ if self.is_in_scope(keyword) && self.is_at_chain() => self.line(None),
+            _ => self.form_statement(keyword).unwrap_or_else(|| match advice(keyword) {
+                Some(remedy) => fault(&self.span(), remedy),
+                None => self.line(None),
+            }),
         }
     }
 
@@ -141,19 +148,29 @@ impl<'a> Parser<'a> {
             self.spec.blocks[block].purpose = Purpose::Indexed(index);
             return self.finish_repeat();
         }
+        if matches!(self.peek(), Lexeme::Symbol("{")) {
+            return fault(
+                &self.span(),
+                format!("this needs a count or a range; {}", super::forms::until::SPELLING),
+            );
+        }
         let times = self.count()?;
         if !self.eat("..") {
-            self.open_braces(start, Runs::Times(times))?;
-            return self.finish_repeat();
+            let block = self.open_braces(start, Runs::Times(times))?;
+            self.finish_repeat()?;
+            return self.block_marker(block);
         }
         let most = self.count()?;
-        if self.block != ROOT {
-            let message = "only an outermost block can repeat to the end of the file";
-            return fault(&self.span_from(start), message);
-        }
-        self.open_braces(start, Runs::Between(times, most))?;
+        let span = self.span_from(start);
+        let block = self.open_braces(start, Runs::Between(times, most))?;
         self.finish_repeat()?;
-        self.input_ended = true;
+        self.block_marker(block)?;
+        self.input_ended = self.spec.blocks[block].marker.is_none();
+        if self.input_ended && self.block != ROOT {
+            let message = "only an outermost block can repeat to the end of the file; \
+                           if a line ends this one, add that after its `}`, like `until 0`";
+            return fault(&span, message);
+        }
         Ok(())
     }
 
@@ -165,9 +182,14 @@ impl<'a> Parser<'a> {
 
     fn cases(&mut self) -> Checked<()> {
         let start = self.advance().start;
+        let first = self.spec.fields.len();
         let count = self.field()?;
         let field = &mut self.spec.fields[count];
-        if field.array.is_some() || !matches!(field.kind, Kind::Number { decimals: 0, .. }) {
+        if count != first
+            || field.array.is_some()
+            || field.column.is_some()
+            || !matches!(field.kind, Kind::Number { decimals: 0, .. })
+        {
             return fault(&field.span, "the number of cases is one integer, like `t: 1..100`");
         }
         (field.role, field.is_count) = (Role::Cases, true);
@@ -207,19 +229,21 @@ impl<'a> Parser<'a> {
             self.count()?
         };
         let mut flags = GraphFlags { tree, simple: tree, connected: tree, ..GraphFlags::default() };
-        let mut first_vertex = 1;
+        let (mut first_vertex, mut reachable, mut path) = (1, false, None);
         while let Lexeme::Name(word) = self.peek() {
             match word {
                 "from" => {
                     first_vertex = self.first_label()?;
                     continue;
                 }
+"path" if !tree && path.is_none() => { path = Some(self.path()?); continue; }
+"reachable" if !tree => (reachable, flags.connected) = (true, true),
                 "simple" if !tree => flags.simple = true,
                 "connected" if !tree => flags.connected = true,
                 "directed" if !tree => flags.directed = true,
                 "acyclic" if !tree => (flags.acyclic, flags.directed) = (true, true),
                 _ if tree => return self.expected("`from 0` or `{`"),
-                _ => return self.expected("simple, connected, directed, acyclic, `from 0` or `{`"),
+                _ => return self.expected("simple, connected, directed, acyclic, reachable, `path 1 to n`, `from 0` or `{`"),
             }
             self.advance();
         }
@@ -233,8 +257,12 @@ impl<'a> Parser<'a> {
             let message = "an edge needs exactly two bare names for its ends, like `{ u, v }`";
             return fault(&self.spec.blocks[block].span, message);
         };
-        self.spec.blocks[block].purpose =
-            Purpose::Edges(Graph { vertices, first_vertex, ends, flags });
+        let graph = Graph { vertices, first_vertex, ends, flags };
+        if reachable || path.is_some() {
+            self.spec.blocks[block].form =
+                Some(RowsForm::Routes(Routes { graph: graph.clone(), reachable, path }));
+        }
+        self.spec.blocks[block].purpose = Purpose::Edges(graph);
         self.finish_repeat()
     }
 
@@ -250,7 +278,7 @@ impl<'a> Parser<'a> {
         Ok(first)
     }
 
-    fn open_braces(&mut self, start: usize, runs: Runs) -> Checked<BlockId> {
+    pub fn open_braces(&mut self, start: usize, runs: Runs) -> Checked<BlockId> {
         let span = self.span_from(start);
         self.skip_newlines();
         self.expect("{")?;
@@ -269,6 +297,8 @@ impl<'a> Parser<'a> {
             fields: self.spec.fields.len()..usize::MAX,
             runs,
             purpose: Purpose::Plain,
+            form: None,
+            marker: None,
             statements: Vec::new(),
         });
         self.block = self.spec.blocks.len() - 1;
@@ -323,6 +353,17 @@ impl<'a> Parser<'a> {
         self.lexemes.get(self.at + ahead).map_or(Lexeme::End, |(lexeme, _)| *lexeme)
     }
 
+    /// Whether the next lexeme follows the last one with no space between, and the last is no exponent.
+    pub fn is_joined_to_factor(&self) -> bool {
+        let is_exponent = self.at > 1 && self.lexemes[self.at - 2].0 == Lexeme::Symbol("^");
+        self.at > 0 && !is_exponent && self.lexemes[self.at - 1].1.end == self.span().start
+    }
+
+    /// The byte of the spec at which a lexeme starts.
+    pub fn start_of(&self, lexeme: usize) -> usize {
+        self.lexemes[lexeme].1.start
+    }
+
     pub fn span(&self) -> Span {
         self.lexemes[self.at].1.clone()
     }
@@ -354,7 +395,7 @@ impl<'a> Parser<'a> {
         self.eat_lexeme(Lexeme::Name(word))
     }
 
-    fn skip_newlines(&mut self) {
+    pub fn skip_newlines(&mut self) {
         while self.eat_lexeme(Lexeme::Newline) {}
     }
 
@@ -368,6 +409,7 @@ impl<'a> Parser<'a> {
             Lexeme::End => "the end of the spec".into(),
             _ => format!("`{}`", &self.spec.source[self.span()]),
         };
-        fault(&self.span(), format!("expected {what}, found {found}"))
+        let remedy = advice(&self.spec.source[self.span()]).map(|it| format!("; {it}"));
+        fault(&self.span(), format!("expected {what}, found {found}{}", remedy.unwrap_or_default()))
     }
 }

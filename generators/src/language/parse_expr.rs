@@ -2,6 +2,7 @@
 
 use super::error::{Checked, Span, fault};
 use super::expr::{Aggregate, Expr, Fold, Op, Operand, Series};
+use super::forms::advice;
 use super::lex::{Lexeme, MAX_DECIMALS};
 use super::parse::Parser;
 use super::parse_field::{rescale, unescape};
@@ -64,6 +65,18 @@ impl Parser<'_> {
         let typed = self.binary(SUM)?;
         let scale = typed.scale()?;
         Ok((typed.expr, scale))
+    }
+
+    pub fn integer(&mut self) -> Checked<Expr> {
+        self.expr_start = self.at;
+        self.binary(SUM)?.integer()
+    }
+
+    /// An integer or a text.
+    pub fn value(&mut self) -> Checked<Expr> {
+        self.expr_start = self.at;
+        let typed = self.binary(SUM)?;
+        if typed.is_text() { Ok(typed.expr) } else { typed.integer() }
     }
 
     /// An integer that gives the length of something.
@@ -129,7 +142,16 @@ impl Parser<'_> {
         if self.eat("!") {
             return zero(Type::Truth).join(Op::Eq, &self.binary(POWER)?);
         }
+        let is_literal = matches!(self.peek(), Lexeme::Number(..));
         let (mut expr, mut ty) = self.atom()?;
+        // `2n` and `2(n-1)` are products, but `1..9sorted` is a range and a flag.
+        let is_factor = match self.peek() {
+            Lexeme::Name(name) => self.is_in_scope(name),
+            next => next == Lexeme::Symbol("("),
+        };
+        if is_literal && is_factor && self.is_joined_to_factor() {
+            return Typed { expr, ty, span }.join(Op::Mul, &self.binary(POWER)?);
+        }
         while ty == Type::Text && self.eat("[") {
             (expr, ty) = (expr.with(Op::CharAt, self.index()?), Type::Word);
         }
@@ -173,10 +195,8 @@ impl Parser<'_> {
         };
         let nearest = spec.ancestors(self.block).find(|&block| !named_in(block).is_empty());
         let Some((block, fields)) = nearest.map(|block| (block, named_in(block))) else {
-            return fault(
-                &span,
-                format!("`{text}` is not declared; only earlier fields can be used"),
-            );
+            let remedy = advice(text).unwrap_or("only earlier fields can be used");
+            return fault(&span, format!("`{text}` is not declared; {remedy}"));
         };
         let id = fields[fields.len() - 1];
         let field = &spec.fields[id];
@@ -211,9 +231,18 @@ impl Parser<'_> {
             "min" if self.has_one_argument() => Some(Fold::Min),
             "max" if self.has_one_argument() => Some(Fold::Max),
             "min" | "max" | "abs" | "len" => None,
+            "size" if !self.pending.is_empty() => {
+                return fault(&name_span, "`size` cannot stand inside a function of many values");
+            }
+            "size" => {
+                let bag = self.bag_name()?;
+                self.expect(")")?;
+                return Ok((Expr::Size(bag), Type::Number(0)));
+            }
             _ => {
-                let known = "min, max, abs, len, sum, count and distinct";
-                return fault(&name_span, format!("there is no function `{name}`, only {known}"));
+                let known = ", only min, max, abs, len, size, sum, count and distinct";
+                let rest = advice(name).map_or(known.into(), |remedy| format!("; {remedy}"));
+                return fault(&name_span, format!("there is no function `{name}`{rest}"));
             }
         };
         self.pending.extend(fold.map(|_| Pending::new()));

@@ -2,13 +2,14 @@
 
 use super::error::{Checked, Span, fault};
 use super::expr::{Expr, Op};
+use super::forms::ValueForm;
 use super::lex::{Lexeme, MAX_DECIMALS};
 use super::parse::{MAX_FIELDS, Parser};
 use super::spec::*;
 use super::token::Value;
 
 /// A field's kind, and its lower and upper bound.
-type Domain = (Kind, Expr, Expr);
+pub type Domain = (Kind, Expr, Expr);
 
 /// The name of a field that has none, such as a literal token.
 pub const UNNAMED: &str = "this token";
@@ -20,7 +21,7 @@ impl Parser<'_> {
         loop {
             let bare = !matches!(self.peek_at(1), Lexeme::Symbol(":" | "["));
             let id = match (self.peek(), vertices.clone()) {
-                (Lexeme::Name(name), Some((lo, hi))) if bare => {
+                (Lexeme::Name(name), Some((lo, hi))) if bare && !self.is_at_chain() => {
                     let span = self.advance();
                     self.declare(name, span, (INTEGER, lo, hi), Role::End)?
                 }
@@ -28,6 +29,17 @@ impl Parser<'_> {
             };
             let more = self.eat(",");
             let field = &mut self.spec.fields[id];
+            let is_line = field.form == Some(ValueForm::Line);
+            if is_line && field.array.is_some() {
+                return fault(&field.span, "write lines one by one: `repeat n { s: line(…) }`");
+            }
+            let is_open = |array: &Array| array.most.is_some() && array.marker.is_none();
+            if more && (is_line || field.array.as_ref().is_some_and(is_open)) {
+                return fault(
+                    &field.span,
+                    "this runs to the end of its line, so no field can follow it there",
+                );
+            }
             // An empty string can be told from a missing one only at the end of a line.
             if matches!(field.kind, Kind::Text { .. }) && (more || field.array.is_some()) {
                 field.within.lo = 1;
@@ -40,6 +52,9 @@ impl Parser<'_> {
     }
 
     pub fn field(&mut self) -> Checked<FieldId> {
+        if self.is_at_chain() {
+            return self.chain();
+        }
         let start = self.span().start;
         let name = match self.peek() {
             Lexeme::Name(name) => name,
@@ -50,14 +65,7 @@ impl Parser<'_> {
             _ => return self.expected("a field, like `n: 1..10`"),
         };
         self.advance();
-        let mut array = None;
-        if self.eat("[") {
-            array = Some(Array { len: self.count()?, distinct: false, sorted: false });
-            self.expect("]")?;
-            if self.peek() == Lexeme::Symbol("[") {
-                return fault(&self.span(), "write a table row by row: `repeat h { a[w]: 1..9 }`");
-            }
-        }
+        let mut array = self.array()?;
         if !self.eat(":") {
             return self.expected(&format!("`:` and a range after `{name}`, like `{name}: 1..10`"));
         }
@@ -66,8 +74,12 @@ impl Parser<'_> {
             Lexeme::Name("parents") => Role::Parents,
             _ => Role::Plain,
         };
+        let mut form = None;
         let domain = match &mut array {
-            _ if role == Role::Plain => self.domain()?,
+            _ if role == Role::Plain => self.domain(&mut form)?,
+            Some(Array { most: Some(_), .. }) => {
+                return fault(&self.span(), format!("this needs a known length, like `{name}[n]`"));
+            }
             Some(array) => {
                 self.advance();
                 array.distinct = role == Role::Permutation;
@@ -76,25 +88,57 @@ impl Parser<'_> {
             }
             None => return fault(&self.span(), format!("this needs an array, like `{name}[n]`")),
         };
-        while let Lexeme::Name(flag @ ("distinct" | "sorted")) = self.peek() {
-            match &mut array {
-                Some(array) if role == Role::Plain && flag == "sorted" => array.sorted = true,
-                Some(array) if role == Role::Plain => array.distinct = true,
-                _ => return fault(&self.span(), format!("only a plain array can be `{flag}`")),
-            }
-            self.advance();
-        }
         let id = self.declare(name, self.span_from(start), domain, role)?;
-        self.spec.fields[id].array = array;
+        (self.spec.fields[id].array, self.spec.fields[id].form) = (array, form);
+        self.flags(id)?;
+        self.spec.fields[id].span = self.span_from(start);
         Ok(id)
     }
 
-    fn domain(&mut self) -> Checked<Domain> {
+    /// The `[n]` or `[1..100]` after a name, if there is one.
+    pub fn array(&mut self) -> Checked<Option<Array>> {
+        if !self.eat("[") {
+            return Ok(None);
+        }
+        if self.peek() == Lexeme::Symbol("]") {
+            return fault(
+                &self.span(),
+                "an array needs a length, like `a[n]`, or `a[1..100]` if it runs to the end of its line",
+            );
+        }
+        let (len, most) = self.lengths()?;
+        self.expect("]")?;
+        if self.peek() == Lexeme::Symbol("[") {
+            return fault(&self.span(), "write a table row by row: `repeat h { a[w]: 1..9 }`");
+        }
+        let most = (most != len).then_some(most);
+        Ok(Some(Array { len, most, marker: None, distinct: false, sorted: false }))
+    }
+
+    pub fn flags(&mut self, id: FieldId) -> Checked<()> {
+        while let Lexeme::Name(word) = self.peek() {
+            let Some(outcome) = self.form_flag(id, word) else { break };
+            outcome?;
+        }
+        Ok(())
+    }
+
+    fn domain(&mut self, form: &mut Option<ValueForm>) -> Checked<Domain> {
         let sign = usize::from(self.peek() == Lexeme::Symbol("-"));
         match (self.peek(), self.peek_at(1)) {
-            (Lexeme::Name(form @ ("string" | "pattern" | "brackets")), Lexeme::Symbol("(")) => {
+            (Lexeme::Name(name), Lexeme::Symbol("(")) => {
                 self.at += 2;
-                let domain = self.text(form)?;
+                let domain = match self.form_call(name).transpose()? {
+                    Some((domain, called)) => {
+                        *form = Some(called);
+                        domain
+                    }
+                    None if matches!(name, "string" | "pattern") => self.text(name)?,
+                    None => {
+                        self.at -= 2;
+                        return self.numbers();
+                    }
+                };
                 self.expect(")")?;
                 Ok(domain)
             }
@@ -105,7 +149,7 @@ impl Parser<'_> {
     }
 
     pub fn numbers(&mut self) -> Checked<Domain> {
-        let (first, start) = (self.at, self.span().start);
+        let first = self.at;
         let lo = self.number()?;
         let hi = if self.eat("..") {
             self.number()?
@@ -113,6 +157,12 @@ impl Parser<'_> {
             self.refuse_dash(first, &lo.0)?;
             lo.clone()
         };
+        self.range(lo, hi, first)
+    }
+
+    /// Makes a range of two bounds that were parsed from the lexeme `first` on, with any `decimals`.
+    pub fn range(&mut self, lo: (Expr, u32), hi: (Expr, u32), first: usize) -> Checked<Domain> {
+        let start = self.start_of(first);
         let (mut decimals, mut padded) = (0, false);
         if self.eat_word("decimals") {
             padded = self.eat_word("exactly");
@@ -192,19 +242,42 @@ impl Parser<'_> {
             let kind = Kind::Text { alphabet, form: Form::Pattern(pattern) };
             return Ok((kind, Expr::number(lo as i128), Expr::number(hi as i128)));
         }
+        let (lo, hi) = self.lengths()?;
+        Ok((Kind::Text { alphabet: self.letters(false)?.0, form: Form::Free }, lo, hi))
+    }
+
+    /// A length, or a range of them.
+    pub fn lengths(&mut self) -> Checked<(Expr, Expr)> {
         let start = self.span().start;
         let lo = self.count()?;
         let hi = if self.eat("..") { self.count()? } else { lo.clone() };
         self.check_order(&lo, &hi, start)?;
-        if form == "brackets" {
-            return Ok((Kind::Text { alphabet: b"()".to_vec(), form: Form::Brackets }, lo, hi));
-        }
+        Ok((lo, hi))
+    }
+
+    /// A comma and an alphabet.
+    pub fn letters(&mut self, with_space: bool) -> Checked<(Vec<u8>, Span)> {
         if !self.eat(",") {
             return self.expected("`,` and an alphabet, like `string(n, \"a-z\")`");
         }
         let (raw, span) = self.quoted("an alphabet in quotes, like \"a-z\"")?;
-        let alphabet = alphabet(&raw).or_else(|why| fault(&span, why))?;
-        Ok((Kind::Text { alphabet, form: Form::Free }, lo, hi))
+        let letters = alphabet(&raw).or_else(|why| fault(&span, why))?;
+        if !with_space && letters.contains(&b' ') {
+            return fault(
+                &span,
+                format!(
+                    "a string is one token, with no spaces; for a whole line, write `line(1..100, \"{raw}\")`"
+                ),
+            );
+        }
+        Ok((letters, span))
+    }
+
+    /// Whether a field of an open block has this name.
+    pub fn is_in_scope(&self, name: &str) -> bool {
+        let is_open = |block| self.spec.ancestors(self.block).any(|open| open == block);
+        (self.spec.fields.iter())
+            .any(|field| self.spec.names[field.name].text == name && is_open(field.block))
     }
 
     fn quoted(&mut self, what: &str) -> Checked<(String, Span)> {
@@ -229,9 +302,7 @@ impl Parser<'_> {
             self.spec.names.push(Name { text: text.to_owned(), collected: false });
             self.spec.names.len() - 1
         });
-        let is_open = |block| self.spec.ancestors(self.block).any(|open| open == block);
-        let in_scope = |field: &Field| field.name == name && is_open(field.block);
-        if text != UNNAMED && self.spec.fields.iter().any(in_scope) {
+        if text != UNNAMED && self.is_in_scope(text) {
             return fault(&span, format!("`{text}` already names a field here; pick another name"));
         }
         let (kind, lo, hi) = domain;
@@ -246,6 +317,9 @@ impl Parser<'_> {
             within: Bounds::new(least, i128::MAX),
             wish: Wish::default(),
             array: None,
+            form: None,
+            column: None,
+            membership: None,
             role,
             is_count: false,
             completes: Vec::new(),
@@ -276,8 +350,8 @@ pub fn unescape(raw: &str) -> String {
 /// Spells out an alphabet such as `a-z_`.
 pub fn alphabet(raw: &str) -> Result<Vec<u8>, String> {
     let chars = characters(raw);
-    if chars.is_empty() || chars.iter().any(|(c, _)| !c.is_ascii_graphic()) {
-        return Err("an alphabet needs one or more visible ASCII characters, and no spaces".into());
+    if chars.is_empty() || chars.iter().any(|(c, _)| !c.is_ascii_graphic() && *c != ' ') {
+        return Err("an alphabet needs one or more visible ASCII characters".into());
     }
     let mut letters = Vec::new();
     let mut rest = &chars[..];

@@ -3,6 +3,8 @@
 use std::fmt;
 
 use super::error::{Checked, Fault, Place, Span, fault};
+use super::forms::ValueForm;
+use super::forms::until::Marker;
 use super::scope::Scope;
 use super::spec::{Bounds, FieldId, Kind, List, Spec};
 use super::token::{Value, quote};
@@ -186,6 +188,16 @@ impl Reader<'_> {
         self.cursor.at += word.len();
         word
     }
+
+    /// The rest of the line, without the spaces at its end.
+    fn rest_of_line(&mut self) -> &[u8] {
+        let line = self.text[self.cursor.at..].split(|&byte| byte == b'\n').next().unwrap_or(&[]);
+        let len = line.iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | b'\r'));
+        let line = &line[..len.map_or(0, |last| last + 1)];
+        self.cursor.token = self.cursor.at;
+        self.cursor.at += line.len();
+        line
+    }
 }
 
 impl Source for Reader<'_> {
@@ -201,7 +213,8 @@ impl Source for Reader<'_> {
             self.skip_blank_lines()?;
         }
         let ended = if self.peek().is_none() { "input" } else { "line" };
-        let word = self.word();
+        let word =
+            if field.form == Some(ValueForm::Line) { self.rest_of_line() } else { self.word() };
         if word.is_empty() && !may_be_empty {
             return fault(&field.span, format!("the {ended} ends before {}", label(scope, id)));
         }
@@ -233,8 +246,49 @@ impl Source for Reader<'_> {
         Ok(())
     }
 
-    fn open(&mut self, _: &mut Scope, _: List, lengths: Bounds) -> Checked<Option<usize>> {
-        Ok(lengths.fixed_len())
+    fn open(&mut self, scope: &mut Scope, list: List, lengths: Bounds) -> Checked<Option<usize>> {
+        Ok(lengths.fixed_len().filter(|_| scope.spec.marker_of(list).is_none()))
+    }
+
+    fn at_end_of(&mut self, list: List, marker: Option<&Marker>) -> bool {
+        let rest = &self.text[self.cursor.at..];
+        let is_line_over = || {
+            matches!(
+                rest.iter().find(|byte| !matches!(byte, b' ' | b'\t' | b'\r')),
+                None | Some(b'\n')
+            )
+        };
+        // Where the marker is missing, the list ends all the same, and passing the marker reports it.
+        match (list, marker) {
+            (List::Array(_), _) if is_line_over() => true,
+            (List::Array(_), None) => false,
+            (List::Block(_), None) => self.at_end(),
+            (_, Some(marker)) => {
+                let rest = if marker.follows_blanks { rest } else { rest.trim_ascii_start() };
+                let end = rest.iter().position(|byte| {
+                    *byte == b'\n' || !marker.is_line && byte.is_ascii_whitespace()
+                });
+                let words = rest[..end.unwrap_or(rest.len())].split(u8::is_ascii_whitespace);
+                rest.is_empty()
+                    || words
+                        .filter(|word| !word.is_empty())
+                        .eq(marker.text.split(' ').map(str::as_bytes))
+            }
+        }
+    }
+
+    fn pass_marker(&mut self, marker: &Marker, span: &Span) -> Checked<()> {
+        if marker.is_line {
+            self.skip_blank_lines()?;
+        }
+        for word in marker.text.split(' ') {
+            self.skip_spaces(self.cursor.in_line.into())?;
+            if self.word() != word.as_bytes() {
+                return fault(span, format!("this list lacks the `{}` that ends it", marker.text));
+            }
+            self.cursor.in_line = true;
+        }
+        if marker.is_line { self.end_line(span) } else { Ok(()) }
     }
 
     fn at_end(&mut self) -> bool {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use super::error::{Checked, Span, fault};
 use super::expr::{Aggregate, Expr, Fold, OVERFLOW, Op, Series};
+use super::forms::bags::Bags;
 use super::spec::{BlockId, Bounds, FieldId, Spec};
 use super::token::Value;
 
@@ -20,6 +21,7 @@ pub struct Scope<'s> {
     pub frames: Vec<Frame>,
     /// Where the walk is in the current array; outside one, at the only item of one.
     pub element: Progress,
+    pub bags: Bags,
     /// Each field's latest value.
     latest: Vec<Value>,
     /// Every value of each collected name.
@@ -64,6 +66,7 @@ impl<'s> Scope<'s> {
             spec,
             frames: Vec::new(),
             element: Progress::ONLY,
+            bags: Bags::new(spec.bags.len()),
             latest: vec![Value::Number(0); spec.fields.len()],
             columns: vec![Vec::new(); spec.names.len()],
             changed: vec![0; spec.names.len()],
@@ -96,10 +99,17 @@ impl<'s> Scope<'s> {
         self.now
     }
 
+    /// A time later than any so far.
+    pub fn tick(&mut self) -> Time {
+        self.now += 1;
+        self.now
+    }
+
     /// Forgets every value that came after `time`.
     pub fn rewind(&mut self, time: Time) {
         self.now += 1;
         self.element = Progress::ONLY;
+        self.bags.rewind(time);
         for (column, changed) in self.columns.iter_mut().zip(&mut self.changed) {
             if *changed > time {
                 *changed = self.now;
@@ -152,6 +162,7 @@ impl<'s> Scope<'s> {
             Expr::Field(id) => self.latest[*id].clone(),
             Expr::Operand(position) => row[*position].clone(),
             Expr::Aggregate(id) => Value::Number(self.fold(*id)?.ok_or("there are no values")?),
+            Expr::Size(bag) => Value::Number(self.bags.get(*bag).by_age.len() as i128),
             Expr::Len(text) => Value::Number(self.measure(text, row)?),
             Expr::Element(series, index) => {
                 let index = at(self.measure(index, row)?);

@@ -4,6 +4,10 @@ use std::ops::Range;
 
 use super::error::Span;
 use super::expr::{Aggregate, Expr};
+use super::forms::bags::{BagId, Change, Membership};
+use super::forms::column::Column;
+use super::forms::until::Marker;
+use super::forms::{RowsForm, ValueForm};
 use super::pattern::Pattern;
 use super::token::Value;
 
@@ -23,6 +27,8 @@ pub struct Spec {
     pub(crate) blocks: Vec<Block>,
     pub(crate) names: Vec<Name>,
     pub(crate) aggregates: Vec<Aggregate>,
+    /// Each bag's name, and the block that declares it.
+    pub(crate) bags: Vec<(String, BlockId)>,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +52,9 @@ pub struct Field {
     pub within: Bounds,
     pub wish: Wish,
     pub array: Option<Array>,
+    pub form: Option<ValueForm>,
+    pub column: Option<Column>,
+    pub membership: Option<Membership>,
     pub role: Role,
     /// Whether it gives the length of something.
     pub is_count: bool,
@@ -102,13 +111,17 @@ pub const INTEGER: Kind = Kind::Number { decimals: 0, padded: false };
 #[derive(Clone, Debug)]
 pub enum Form {
     Free,
-    Brackets,
+    /// Its letters depend on each other, as the field's [`ValueForm`] says.
+    Structured,
     Pattern(Pattern),
 }
 
 #[derive(Clone, Debug)]
 pub struct Array {
+    /// Its length, or the least if there is a `most`.
     pub len: Expr,
+    pub most: Option<Expr>,
+    pub marker: Option<Marker>,
     pub distinct: bool,
     pub sorted: bool,
 }
@@ -135,13 +148,17 @@ pub struct Block {
     pub fields: Range<FieldId>,
     pub runs: Runs,
     pub purpose: Purpose,
+    pub form: Option<RowsForm>,
+    pub marker: Option<Marker>,
     pub statements: Vec<Statement>,
 }
 
 impl Block {
     /// Whether it only states conditions, as `repeat i in 2..n { require a[i] != a[i-1] }` does.
     pub fn reads_nothing(&self) -> bool {
-        self.statements.iter().all(|statement| matches!(statement, Statement::Require(..)))
+        self.statements
+            .iter()
+            .all(|statement| matches!(statement, Statement::Require(..) | Statement::Bag(..)))
     }
 }
 
@@ -149,7 +166,7 @@ impl Block {
 #[derive(Clone, Debug)]
 pub enum Runs {
     Times(Expr),
-    /// To the end of the file, within these bounds.
+    /// To its marker or the end of the file, within these bounds.
     Between(Expr, Expr),
     /// Once or not at all: a branch of `either`.
     Maybe,
@@ -187,6 +204,7 @@ pub enum Statement {
     Either(Vec<BlockId>),
     /// One of the conditions that a `require` joins with `&&`.
     Require(Expr, Span),
+    Bag(BagId, Change, Span),
 }
 
 /// Something with a length.

@@ -100,13 +100,14 @@ impl Field {
     #[inline]
     pub fn admit(&self, value: &Value, bounds: Bounds) -> Result<(), String> {
         match (&self.kind, value) {
-            (Kind::Number { .. }, Value::Number(number)) if bounds.contains(*number) => Ok(()),
-            (Kind::OneOf(values), _) if values.contains(value) => Ok(()),
+            (Kind::Number { .. }, Value::Number(number)) if bounds.contains(*number) => {}
+            (Kind::OneOf(values), _) if values.contains(value) => {}
             (Kind::Text { alphabet, form }, Value::Text(text)) => {
-                admit_text(text, alphabet, form, bounds)
+                admit_text(text, alphabet, form, bounds)?
             }
-            _ => Err(self.refuse(value, bounds)),
+            _ => return Err(self.refuse(value, bounds)),
         }
+        self.form.map_or(Ok(()), |form| form.admit(value))
     }
 
     #[cold]
@@ -131,22 +132,11 @@ fn admit_text(text: &[u8], alphabet: &[u8], form: &Form, bounds: Bounds) -> Resu
         return Err(format!("has length {}, but its length must be {allowed}", text.len()));
     }
     match form {
-        Form::Brackets if bracket_depth(text) != Some(0) => {
-            Err(format!("is {}, which is not balanced", quote(text)))
-        }
         Form::Pattern(pattern) if !pattern.matches(text) => {
             Err(format!("is {}, which does not match its pattern", quote(text)))
         }
         _ => Ok(()),
     }
-}
-
-/// How many brackets `text` leaves open, unless it closes one too many.
-pub fn bracket_depth(text: &[u8]) -> Option<usize> {
-    text.iter().try_fold(0_usize, |depth, &byte| match byte {
-        b'(' => Some(depth + 1),
-        _ => depth.checked_sub(1),
-    })
 }
 
 pub fn show_bounds(bounds: Bounds, show: impl Fn(i128) -> String) -> String {

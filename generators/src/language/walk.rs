@@ -5,6 +5,8 @@
 
 use super::error::{Checked, Fault, Span, fault};
 use super::expr::{Expr, Op};
+use super::forms::bags::Change;
+use super::forms::until::Marker;
 use super::rules::{ArrayRules, GraphRules};
 use super::scope::{Progress, Scope, Time};
 use super::spec::*;
@@ -28,7 +30,7 @@ pub trait Source {
 
     fn end_line(&mut self, span: &Span) -> Checked<()>;
 
-    /// A list begins. Gives its length out of `lengths`, or `None` to go on until the input ends.
+    /// A list begins. Gives its length out of `lengths`, or `None` to go on until the list ends.
     /// The source may try values out in `scope`, if it rewinds afterwards.
     fn open(&mut self, scope: &mut Scope, list: List, lengths: Bounds) -> Checked<Option<usize>>;
 
@@ -36,6 +38,21 @@ pub trait Source {
 
     fn at_end(&mut self) -> bool {
         true
+    }
+
+    /// Whether a list of unknown length is over. Only a reader needs to know how the list ends.
+    fn at_end_of(&mut self, _: List, _: Option<&Marker>) -> bool {
+        self.at_end()
+    }
+
+    /// The text so far, if this source writes the input.
+    fn written(&mut self) -> Option<&mut Vec<u8>> {
+        None
+    }
+
+    fn pass_marker(&mut self, marker: &Marker, _: &Span) -> Checked<()> {
+        self.written().into_iter().for_each(|text| marker.write(text));
+        Ok(())
     }
 
     /// Which of the `count` branches of an `either` to try, once `failed` of them have failed.
@@ -128,7 +145,10 @@ impl<'s, S: Source> Walk<'s, S> {
         loop {
             self.scope.enter(id, run);
             self.source.begin(&self.scope, failed);
-            let outcome = self.statements(id, run.index);
+            let written = self.written();
+            let outcome = self
+                .statements(id, run.index)
+                .and_then(|()| self.refuse_mimic(List::Block(id), written));
             self.scope.frames.pop();
             failed += 1;
             if outcome.is_ok() || !self.source.retry(id, failed) {
@@ -136,6 +156,60 @@ impl<'s, S: Source> Walk<'s, S> {
             }
             self.restore(start);
         }
+    }
+
+    fn written(&mut self) -> usize {
+        self.source.written().map_or(0, |text| text.len())
+    }
+
+    /// Refuses the item that was written from byte `start` on, if it looks like its list's marker.
+    #[inline]
+    fn refuse_mimic(&mut self, list: List, start: usize) -> Checked<()> {
+        match self.spec.marker_of(list).zip(self.source.written()) {
+            Some((marker, text)) if marker.is_mimicked_by(&text[start..]) => fault(
+                self.spec.span_of(list),
+                format!("an item looks like the marker `{}`", marker.text),
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether `list` has an item at `index`. `len` is its length, if the source has said that.
+    #[inline]
+    fn goes_on(
+        &mut self,
+        list: List,
+        index: usize,
+        len: Option<usize>,
+        lengths: Bounds,
+    ) -> Checked<bool> {
+        let marker = self.spec.marker_of(list);
+        if let Some(len) = len {
+            return Ok(index < len);
+        }
+        let goes_on = !self.source.at_end_of(list, marker);
+        let message = match (list, marker) {
+            _ if goes_on && index as i128 != lengths.hi
+                || !goes_on && lengths.contains(index as i128) =>
+            {
+                return Ok(goes_on);
+            }
+            (_, Some(marker)) if goes_on => {
+                format!("`{}` should end this list after {index} items", marker.text)
+            }
+            (List::Array(_), _) if goes_on => format!("the line goes on after {index} values"),
+            _ if goes_on => format!("the input goes on after {index} repetitions"),
+            _ => format!(
+                "this repeats {index} times, but must be {}",
+                show_bounds(lengths, |end| end.to_string())
+            ),
+        };
+        fault(self.spec.span_of(list), message)
+    }
+
+    fn pass_marker(&mut self, list: List) -> Checked<()> {
+        let spec = self.spec;
+        spec.marker_of(list).map_or(Ok(()), |it| self.source.pass_marker(it, spec.span_of(list)))
     }
 
     fn checkpoint(&self) -> Checkpoint<S::Mark> {
@@ -162,6 +236,7 @@ impl<'s, S: Source> Walk<'s, S> {
                 Statement::Repeat(block) => self.repeat(*block),
                 Statement::Either(branches) => self.either(branches),
                 Statement::Require(condition, span) => self.require(condition, span),
+                Statement::Bag(bag, change, span) => self.scope.change_bag(*bag, change, span),
             };
             if let Err(mut fault) = outcome {
                 fault.offset = fault.offset.max(self.source.offset());
@@ -183,11 +258,21 @@ impl<'s, S: Source> Walk<'s, S> {
 
     fn array(&mut self, id: FieldId, array: &Array) -> Checked<()> {
         let field = &self.spec.fields[id];
-        let len = Bounds::only(self.scope.number(&array.len, &field.span)?);
-        let len = self.open(List::Array(id), len)?.unwrap_or_default();
-        let mut bounds = if len > 0 { self.scope.bounds(id)? } else { Bounds::ALL };
+        let (list, least) = (List::Array(id), self.scope.number(&array.len, &field.span)?);
+        let lengths = match &array.most {
+            Some(most) => Bounds::new(least.max(0), self.scope.number(most, &field.span)?),
+            None => Bounds::only(least),
+        };
+        let known = self.open(list, lengths)?;
+        let len = known.unwrap_or_default();
+        let mut bounds = if known != Some(0) { self.scope.bounds(id)? } else { Bounds::ALL };
         let mut rules = ArrayRules::new(array);
-        let plain = field.role == Role::Plain && !array.sorted && !array.distinct;
+        let plain = field.role == Role::Plain
+            && !array.sorted
+            && !array.distinct
+            && field.form.is_none()
+            && field.membership.is_none()
+            && array.marker.is_none();
         let unseen = self.cells.is_none() && !self.spec.names[field.name].collected;
         let bulk = len > 0 && plain && unseen && !bounds.is_empty();
         let taken = if bulk { self.source.integers(id, bounds, len)? } else { None };
@@ -195,19 +280,24 @@ impl<'s, S: Source> Walk<'s, S> {
             field.admit(&Value::Number(extreme), bounds).or_else(|why| self.refuse(id, &why))?;
             self.extent.value = self.extent.value.max(extreme.unsigned_abs());
         }
-        for index in (0..len).take_while(|_| taken.is_none()) {
-            self.scope.element = Progress { index, left: len - 1 - index };
+        let mut index = if taken.is_some() { len } else { 0 };
+        while self.goes_on(list, index, known, lengths)? {
+            self.scope.element = Progress { index, left: len.saturating_sub(index + 1) };
             if field.role == Role::Parents {
                 bounds.hi = bounds.lo + index as i128;
             }
+            let written = self.written();
             self.token(id, bounds)?;
+            self.refuse_mimic(list, written)?;
             if let Err(why) = rules.admit(self.scope.latest(id)) {
                 let value = field.kind.show(self.scope.latest(id));
                 return self.refuse(id, &format!("is {value}, which {why}"));
             }
+            index += 1;
         }
         self.scope.element = Progress::ONLY;
-        self.close(len);
+        self.pass_marker(list)?;
+        self.close(index);
         Ok(())
     }
 
@@ -218,9 +308,14 @@ impl<'s, S: Source> Walk<'s, S> {
             let range = format!("{}..{}", bounds.lo, bounds.hi);
             return self.refuse(id, &format!("can have no value: its range is {range} here"));
         }
-        let value = self.source.value(&self.scope, id, bounds)?;
+        let column = field.column.filter(|_| matches!(field.kind, Kind::Number { .. }));
+        let remaining = column.map_or(bounds, |column| column.remaining(&self.scope, bounds));
+        let value = self.source.value(&self.scope, id, remaining)?;
         if let Err(why) = field.admit(&value, bounds) {
             return self.refuse(id, &why);
+        }
+        if field.column.is_some() || field.membership.is_some() {
+            self.relate(id, &value)?;
         }
         match &value {
             Value::Text(text) if matches!(field.kind, Kind::Text { .. }) => {
@@ -240,6 +335,23 @@ impl<'s, S: Source> Walk<'s, S> {
             }
         }
         Ok(())
+    }
+
+    /// Holds a value to the rules that tie it to earlier rows.
+    fn relate(&mut self, id: FieldId, value: &Value) -> Checked<()> {
+        let field = &self.spec.fields[id];
+        let refuse =
+            |why: &str| self.refuse(id, &format!("is {}, which {why}", field.kind.show(value)));
+        if let Some(membership) = field.membership {
+            membership.admit(&self.scope, value).or_else(|why| refuse(&why))?;
+        }
+        let Some(column) = field.column else { return Ok(()) };
+        column.admit(&self.scope, value).or_else(refuse)?;
+        self.scope.change_bag(
+            column.above,
+            &Change::Add(Expr::Constant(value.clone())),
+            &field.span,
+        )
     }
 
     #[cold]
@@ -264,26 +376,31 @@ impl<'s, S: Source> Walk<'s, S> {
         if block.reads_nothing() && lengths.hi > MAX_CHECKS {
             return fault(&block.span, format!("conditions may repeat at most {MAX_CHECKS} times"));
         }
-        let len = self.open(List::Block(id), lengths)?;
-        let mut index = 0;
-        while len.map_or_else(|| !self.source.at_end(), |len| index < len) {
-            if index as i128 == lengths.hi {
-                return fault(&block.span, format!("the input goes on after {index} repetitions"));
+        for field in self.spec.fields[block.fields.clone()].iter().filter(|it| it.block == id) {
+            if let Some(column) = field.column {
+                self.scope.change_bag(column.above, &Change::Clear, &field.span)?;
             }
+        }
+        let len = self.open(List::Block(id), lengths)?;
+        let (mut index, mut rows) = (0, Vec::new());
+        while self.goes_on(List::Block(id), index, len, lengths)? {
             self.keep(|| Cell::Item);
             self.run_block(id, Progress { index, left: len.map_or(0, |len| len - 1 - index) })?;
             if let Some((ends, rules)) = &mut edges {
                 let [from, to] = ends.map(|end| self.scope.latest(end).measure());
                 rules.admit(from, to).or_else(|why| fault(&block.span, why))?;
             }
+            if let Some(form) = &block.form {
+                rows.push(form.fields().map(|id| self.scope.latest(id).measure()));
+            }
             index += 1;
         }
-        if !lengths.contains(index as i128) {
-            let wanted = show_bounds(lengths, |end| end.to_string());
-            return fault(&block.span, format!("this repeats {index} times, but must be {wanted}"));
-        }
+        self.pass_marker(List::Block(id))?;
         if let Some((_, rules)) = edges {
             rules.finish().or_else(|why| fault(&block.span, why))?;
+        }
+        if let Some(form) = &block.form {
+            form.admit(&self.scope, &rows, &block.span)?;
         }
         if matches!(block.purpose, Purpose::Cases) {
             // Cases count apart, and not as a length.

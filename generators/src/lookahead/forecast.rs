@@ -105,6 +105,7 @@ impl<'a> Forecast<'a> {
             Expr::Constant(value) => Bounds::only(value.measure()),
             Expr::Field(id) => self.field(*id),
             Expr::Operand(position) => operand(*position),
+            Expr::Size(_) => Bounds::new(0, crate::print::MAX_BYTES as i128),
             Expr::Len(text) => self.term(text, operand),
             Expr::Aggregate(id) => self.aggregate(*id),
             Expr::Element(series, index) => {
@@ -238,7 +239,10 @@ impl<'a> Forecast<'a> {
         };
         // A whole run of `outer`, or what is left of it if the walk has not yet reached the field.
         let ahead = |view: Forecast, outer: BlockId| {
-            let len = field.array.as_ref().map_or(Bounds::only(1), |array| view.of(&array.len));
+            let len = field.array.as_ref().map_or(Bounds::only(1), |array| {
+                let least = view.of(&array.len);
+                array.most.as_ref().map_or(least, |most| Bounds::new(least.lo, view.of(most).hi))
+            });
             let nest = spec.ancestors(field.block).take_while(|&block| block != outer);
             let runs = nest.fold(Bounds::only(1), |runs, block| runs.times(view.runs(block)));
             elements(view, 0, len.at_least(0)).repeated(runs)

@@ -10,7 +10,9 @@ pub fn length_fields(spec: &Spec) -> BTreeSet<FieldId> {
     let mut fields = BTreeSet::new();
     (0..spec.blocks.len()).for_each(|block| mention_runs(spec, block, &mut fields));
     for field in &spec.fields {
-        field.array.iter().for_each(|array| mention(spec, &array.len, &mut fields));
+        for array in field.array.iter() {
+            array.most.iter().chain([&array.len]).for_each(|len| mention(spec, len, &mut fields));
+        }
         if matches!(field.kind, Kind::Text { .. }) {
             [&field.lo, &field.hi].iter().for_each(|end| mention(spec, end, &mut fields));
         }

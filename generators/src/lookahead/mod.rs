@@ -117,7 +117,11 @@ fn needs(spec: &Spec) -> Vec<(BlockId, Need)> {
     for (id, field) in spec.fields.iter().enumerate().filter(|(_, field)| field.role != Role::Index)
     {
         needs.push((field.block, Need::Values(id)));
-        needs.extend(field.array.iter().map(|array| (field.block, not_negative(&array.len))));
+        needs.extend(
+            field.array.iter().map(|array| {
+                (field.block, not_negative(array.most.as_ref().unwrap_or(&array.len)))
+            }),
+        );
     }
     for (id, block) in spec.blocks.iter().enumerate() {
         for statement in &block.statements {
@@ -134,6 +138,17 @@ fn needs(spec: &Spec) -> Vec<(BlockId, Need)> {
         );
         let Runs::Times(times) = &block.runs else { continue };
         needs.push((block.parent, not_negative(times)));
+        if let Some(crate::language::forms::RowsForm::Polygon(_)) = block.form {
+            needs.push((block.parent, Need::at_most(Expr::number(3), times.clone())));
+        }
+        for field in spec.fields[block.fields.clone()].iter().filter(|it| it.block == id) {
+            if let (Some(true), Some(lo), Some(hi)) =
+                (field.column.map(|it| it.distinct), field.lo.as_number(), field.hi.as_number())
+            {
+                let values = field.capacity(Bounds::new(lo, hi).meet(field.within));
+                needs.push((block.parent, Need::at_most(times.clone(), Expr::number(values))));
+            }
+        }
         if let Purpose::Edges(graph) = &block.purpose {
             needs.extend(room_for_edges(graph, times).map(|need| (block.parent, need)));
         }
@@ -229,7 +244,7 @@ impl Field {
         match &self.kind {
             Kind::Text { alphabet, form } if alphabet.len() > 1 && !bounds.is_empty() => {
                 let lengths = bounds.lo.clamp(0, 128)..=bounds.hi.min(128);
-                let odd_brackets = |len: &i128| matches!(form, Form::Brackets) && len % 2 == 1;
+                let odd_brackets = |len: &i128| matches!(form, Form::Structured) && len % 2 == 1;
                 let each = |len| (alphabet.len() as i128).saturating_pow(len as u32);
                 lengths.filter(|len| !odd_brackets(len)).map(each).fold(0, i128::saturating_add)
             }

@@ -1,24 +1,6 @@
 //! The number theory behind structured values.
 
-const SMALL_PRIMES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-
-/// Miller and Rabin's test, with bases that decide every number of 64 bits.
-pub fn is_prime(number: u64) -> bool {
-    if let Some(&factor) = SMALL_PRIMES.iter().find(|&&it| number.is_multiple_of(it)) {
-        return number == factor;
-    }
-    let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(number)) as u64;
-    let passes = |base: u64| {
-        let twos = (number - 1).trailing_zeros();
-        let odd = (number - 1) >> twos;
-        let bits = (0..=odd.ilog2()).rev().map(|bit| odd >> bit & 1);
-        let power = bits.fold(1, |it, bit| times(times(it, it), if bit == 1 { base } else { 1 }));
-        let mut squares =
-            std::iter::successors(Some(power), |&it| Some(times(it, it))).take(twos as usize);
-        power == 1 || squares.any(|it| it == number - 1)
-    };
-    number > 1 && (number < 41 * 41 || SMALL_PRIMES.into_iter().all(passes))
-}
+pub use crate::language::forms::prime::is_prime;
 
 /// The greatest prime that is at most `limit`, and fits 64 bits.
 pub fn prime_up_to(limit: i128) -> Option<i128> {

@@ -1,0 +1,90 @@
+//! The vertices of convex and of simple polygons.
+
+use std::collections::BTreeSet;
+
+use crate::generate::Random;
+use crate::language::forms::Pair;
+use crate::language::forms::polygon::{MAX_COORDINATE, turn};
+use crate::language::spec::Bounds;
+
+pub(super) fn vertices(
+    convex: bool,
+    len: usize,
+    sides: [Bounds; 2],
+    random: &mut Random,
+) -> Option<Vec<Pair>> {
+    let sides = sides.map(|it| it.meet(Bounds::new(-MAX_COORDINATE, MAX_COORDINATE)));
+    if len < 3 || sides[0].size() * sides[1].size() < len as i128 {
+        return None;
+    }
+    let mut points = if convex { round(len, sides, random)? } else { monotone(len, sides, random) };
+    points.rotate_left(random.below(len));
+    Some(points)
+}
+
+/// Random points, joined from left to right below a line and back above it.
+fn monotone(len: usize, sides: [Bounds; 2], random: &mut Random) -> Vec<Pair> {
+    let mut points = BTreeSet::new();
+    while points.len() < len {
+        points.insert(sides.map(|side| random.within(side)));
+    }
+    let points = Vec::from_iter(points);
+    let side = |point: &Pair| turn(points[0], points[len - 1], *point);
+    let has_upper = points.iter().any(|it| side(it) > 0);
+    let (mut lower, upper): (Vec<Pair>, Vec<Pair>) =
+        points.iter().partition(|it| side(it) < i128::from(has_upper));
+    lower.extend(upper.iter().rev());
+    lower
+}
+
+/// Steps in different directions, sorted by angle and followed by their opposites, close a convex
+/// polygon. Some of its vertices are kept. Each attempt takes shorter steps than the last.
+fn round(len: usize, sides: [Bounds; 2], random: &mut Random) -> Option<Vec<Pair>> {
+    let half = len.div_ceil(2);
+    let least = (half as i128).isqrt() + 1;
+    (0..12).find_map(|attempt| {
+        let count = if attempt < 4 { len } else { half };
+        let reach = sides.map(|it| (it.size() * 5 / (2 + attempt) / count as i128).max(least));
+        let mut steps: Vec<Pair> = if attempt < 11 {
+            let ranges = [Bounds::new(-reach[0], reach[0]), Bounds::new(0, reach[1])];
+            (0..count)
+                .map(|_| {
+                    ranges.map(|range| {
+                        random.within(range.meet(Bounds::new(-MAX_COORDINATE, MAX_COORDINATE)))
+                    })
+                })
+                .collect()
+        } else {
+            (0..=2 * least).flat_map(|y| (-2 * least..=2 * least).map(move |x| [x, y])).collect()
+        };
+        let length = |step: &Pair| step[0].abs() + step[1];
+        steps.retain(|&[x, y]| y > 0 || x > 0);
+        let by_angle = |a: &Pair, b: &Pair| turn([0, 0], *b, *a).cmp(&0);
+        steps.sort_by(|a, b| by_angle(a, b).then(length(a).cmp(&length(b))));
+        steps.dedup_by(|a, b| by_angle(a, b).is_eq());
+        if attempt == 11 {
+            steps.sort_by_key(|step| (length(step), if step[0] > 0 { step[1] } else { -step[0] }));
+            steps.truncate(half);
+            steps.sort_by(by_angle);
+        }
+        let mut at = [0, 0];
+        let both = [1, -1]
+            .into_iter()
+            .flat_map(|sign| steps.iter().map(move |it| it.map(|part| sign * part)));
+        let all = Vec::from_iter(both.map(|step| {
+            at = [at[0] + step[0], at[1] + step[1]];
+            at
+        }));
+        let mut kept = Vec::from_iter(0..all.len());
+        random.shuffle(&mut kept);
+        kept.get_mut(..len)?.sort_unstable();
+        let mut points = Vec::from_iter(kept[..len].iter().map(|&index| all[index]));
+        for (axis, side) in sides.into_iter().enumerate() {
+            let taken = points.iter().map(|it| Bounds::only(it[axis])).reduce(Bounds::hull)?;
+            let shifts = Bounds::new(side.lo - taken.lo, side.hi - taken.hi);
+            let shift = (!shifts.is_empty()).then(|| random.within(shifts))?;
+            points.iter_mut().for_each(|it| it[axis] += shift);
+        }
+        Some(points)
+    })
+}
