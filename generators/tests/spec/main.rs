@@ -2,6 +2,7 @@
 
 mod enumerating;
 mod figures;
+mod forms;
 mod generating;
 mod parsing;
 mod properties;

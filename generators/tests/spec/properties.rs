@@ -1,6 +1,6 @@
 //! Seeded properties over random specs, and fuzzing of the parser and the reader.
 
-use crate::random_spec::{Dice, random_spec};
+use crate::random_spec::{Dice, extended_spec, random_spec};
 use crate::{generate, scale, spec};
 use refute_generators::{Edit, Editor, Generator, Repair, Spec, Strictness};
 
@@ -12,7 +12,7 @@ pub fn rounds() -> u64 {
 /// Random specs, each with a few of its inputs.
 fn examples() -> impl Iterator<Item = (Spec, Vec<u8>)> {
     (0..rounds()).flat_map(|seed| {
-        let spec = spec(&random_spec(seed, 7), "");
+        let spec = spec(&extended_spec(seed, 7), "");
         let generator = Generator::new(&spec);
         let scales = [scale(1, 1), scale(5, 9), None];
         let texts = scales.map(|scale| generator.generate(seed, 0, scale).ok());
@@ -118,7 +118,7 @@ fn a_damaged_spec_is_refused_in_place_or_still_works() {
     ];
     let (mut dice, mut parsed) = (Dice::new(1), 0);
     for seed in 0..rounds() * 10 {
-        let text = damage(random_spec(seed, 3).as_bytes(), &pieces, &mut dice);
+        let text = damage(extended_spec(seed, 3).as_bytes(), &pieces, &mut dice);
         let text = String::from_utf8_lossy(&text);
         let outcome = Spec::parse(&text).and_then(|spec| {
             let made = Generator::new(&spec).generate(seed, 0, scale(2, 3))?;

@@ -24,6 +24,23 @@ pub fn random_spec(seed: u64, most: usize) -> String {
     Writer { dice: Dice::new(seed), names: 0, most }.block(Vec::new(), 0)
 }
 
+/// The same with one of the later forms at its end. Stored fingerprints depend on [`random_spec`].
+pub fn extended_spec(seed: u64, most: usize) -> String {
+    let forms = [
+        "1 <= l < r <= 2x1 + 2",
+        "repeat 0..3 { a[0..2]: 0..2 } until 0",
+        "a[0..3]: -1..1 until 0",
+        "s: line(0..5, \"ab \")",
+        "p[x1]: 1..99 prime sorted",
+        "repeat x1 { u: 1..9 sorted, v: 1..9 distinct }",
+        "polygon x1 + 3 convex { u: 0..99, v: 0..99 }",
+        "polygon 4 simple { u: 0..3, v: 0..3 }",
+        "graph 4, 5 directed reachable path 2 to 3 { u, v }",
+        "bag S; repeat x1 { either { 1, u: 1..9 not in S; add u to S } or { 2; remove min from S } }",
+    ];
+    format!("{}\n{}", random_spec(seed, most), forms.get(seed as usize % 30).unwrap_or(&""))
+}
+
 struct Writer {
     dice: Dice,
     names: usize,
