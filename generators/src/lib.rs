@@ -28,6 +28,7 @@ mod regex;
 pub mod search;
 mod shapes;
 mod standalone;
+mod statement;
 
 pub use coverage::Coverage;
 pub use edit::{Edit, Editor, Repair};
@@ -41,3 +42,4 @@ pub use language::read::{InputError, Reading, Strictness};
 pub use language::spec::Spec;
 pub use language::walk::Extent;
 pub use narrow::NarrowError;
+pub use statement::Statement;

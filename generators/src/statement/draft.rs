@@ -1,0 +1,311 @@
+//! A spec in the making: a layout whose fields get their limits and promises one fact at a time.
+
+use std::collections::BTreeSet;
+
+use super::layout::{Item, Node};
+use crate::language::read::Strictness;
+use crate::language::spec::Spec;
+use crate::language::token::Value;
+use crate::language::walk::Cell;
+
+/// Whether an array has spaces is often left to the samples. So many are tried both ways.
+const MOST_DOUBTS: usize = 5;
+const MOST_FIELDS: usize = 200;
+
+#[derive(Clone)]
+pub struct Draft<'s> {
+    pub fields: Vec<Field>,
+    /// The root comes first.
+    pub blocks: Vec<Block>,
+    samples: &'s [&'s [u8]],
+}
+
+#[derive(Clone, Default)]
+pub struct Field {
+    pub item: Item,
+    /// What the spec calls it.
+    pub name: String,
+    pub block: usize,
+    /// As the spec writes it, and empty if it is free.
+    pub len: Option<String>,
+    /// Bounds on its value, or on its length if it is text.
+    pub lower: Vec<String>,
+    pub upper: Vec<String>,
+    pub alphabet: String,
+    /// What takes the place of its range, such as `permutation`.
+    pub domain: Option<String>,
+    pub flags: BTreeSet<&'static str>,
+    /// Its tokens in the samples.
+    seen: Vec<String>,
+    pub is_count: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Block {
+    pub parent: usize,
+    pub count: String,
+    pub is_cases: bool,
+    /// For a graph: its number of vertices, and its flags.
+    pub graph: Option<(String, BTreeSet<&'static str>)>,
+    pub polygon: Option<&'static str>,
+    body: Vec<Entry>,
+    pub rules: Vec<String>,
+}
+
+#[derive(Clone)]
+enum Entry {
+    Line(std::ops::Range<usize>),
+    Repeat(usize),
+    Either(Vec<usize>),
+}
+
+impl<'s> Draft<'s> {
+    /// Fails unless the layout fits the samples.
+    pub fn new(layout: Vec<Node>, samples: &'s [&'s [u8]]) -> Result<Self, String> {
+        let mut draft = Draft { fields: Vec::new(), blocks: vec![Block::default()], samples };
+        draft.add(&layout, 0);
+        if draft.fields.len() > MOST_FIELDS {
+            return Err(format!("its layout has over {MOST_FIELDS} fields"));
+        }
+        let arrays = Vec::from_iter((0..draft.fields.len()).filter(|&id| draft.fields[id].len.is_some()).take(MOST_DOUBTS));
+        let mut choices = Vec::from_iter(0..1_usize << arrays.len());
+        choices.sort_by_key(|it| it.count_ones());
+        let mut first_misfit = None;
+        for choice in choices {
+            let mut other = draft.clone();
+            (0..).zip(&arrays).for_each(|(bit, &id)| other.fields[id].item.is_text ^= choice >> bit & 1 == 1);
+            match other.observe() {
+                Ok(()) => return Ok(other),
+                Err(why) => _ = first_misfit.get_or_insert(why),
+            }
+        }
+        Err(first_misfit.unwrap_or_default())
+    }
+
+    fn add(&mut self, nodes: &[Node], block: usize) {
+        for node in nodes {
+            let entry = match node {
+                Node::Line(items) => self.line(items, block),
+                Node::Repeat(_, body) | Node::Cases(body) => {
+                    let written = if let Node::Repeat(count, _) = node { &**count } else { "" };
+                    let unnamed = (0..self.fields.len()).rfind(|&id| self.is_scalar_in(id, block) && !self.fields[id].is_count);
+                    let count = self.count(written, block).or_else(|| self.count(&self.fields[unnamed?].item.name.clone(), block));
+                    let is_cases = matches!(node, Node::Cases(_)) && self.fields.len() == 1;
+                    self.blocks.push(Block { parent: block, count: count.unwrap_or_default(), is_cases, ..Block::default() });
+                    let inner = self.blocks.len() - 1;
+                    self.add(body, inner);
+                    Entry::Repeat(inner)
+                }
+                Node::Either(forms) => Entry::Either(Vec::from_iter(forms.iter().map(|form| {
+                    self.blocks.push(Block { parent: block, ..Block::default() });
+                    self.add(&[Node::Line(form.clone())], self.blocks.len() - 1);
+                    self.blocks.len() - 1
+                }))),
+            };
+            self.blocks[block].body.push(entry);
+        }
+    }
+
+    fn line(&mut self, items: &[Item], block: usize) -> Entry {
+        let first = self.fields.len();
+        for item in items {
+            let len = item.len.as_ref().map(|it| self.count(it, block).unwrap_or_default());
+            let plain = |text: &str| String::from_iter(text.chars().filter(|c| c.is_alphanumeric()));
+            let (base, is_alone) = (plain(&item.name), items.iter().filter(|it| it.name == item.name).count() == 1);
+            let whole = format!("{base}_{}", plain(&item.subscript));
+            let is_listed = block > 0 && !self.blocks[block].is_cases || len.is_some();
+            let short = (item.subscript.is_empty() || is_listed && is_alone).then(|| base.clone());
+            let names = short.into_iter().chain((!item.subscript.is_empty()).then_some(whole)).chain((2..).map(|it| format!("{base}{it}")));
+            // Only the kinds of query share names, since a rule on a name is about all that bear it.
+            let is_rival = |it: &Field| self.blocks[it.block].parent != self.blocks[block].parent || it.block == block || !self.blocks[block].count.is_empty() || block == 0 || it.block == 0;
+            let name = names.into_iter().find(|name| !self.fields.iter().any(|it| it.name == *name && is_rival(it))).unwrap_or_default();
+            self.fields.push(Field { item: item.clone(), name, block, len, ..Field::default() });
+        }
+        Entry::Line(first..self.fields.len())
+    }
+
+    fn count(&mut self, written: &str, block: usize) -> Option<String> {
+        let (text, used) = self.expression(written, &|id| self.is_scalar_in(id, block))?;
+        used.into_iter().for_each(|id| self.fields[id].is_count = true);
+        Some(text)
+    }
+
+    /// Whether a field has one value in each run of `block`.
+    pub fn is_scalar_in(&self, id: usize, block: usize) -> bool {
+        let field = &self.fields[id];
+        let mut outer = std::iter::successors(Some(block), |&it| (it > 0).then(|| self.blocks[it].parent));
+        !field.item.is_literal && (field.len.is_none() || field.item.is_text) && outer.any(|it| it == field.block)
+    }
+
+    /// Notes what each field holds in the samples, under a spec that has only the layout.
+    fn observe(&mut self) -> Result<(), String> {
+        let spec = Spec::parse(&self.text(true)).map_err(|error| format!("its layout makes no spec: {error}"))?;
+        for (number, sample) in (1..).zip(self.samples) {
+            let read = spec.cells_of(sample, Strictness::Lenient);
+            let (cells, _) = read.map_err(|it| format!("sample {number} does not fit the layout that was read: {}: {}", it.place, it.message))?;
+            for cell in cells {
+                let Cell::Value(id, value) = cell else { continue };
+                self.fields[id].seen.push(match value {
+                    Value::Number(number) => number.to_string(),
+                    Value::Text(text) => String::from_utf8_lossy(&text).into(),
+                });
+            }
+        }
+        for field in &mut self.fields {
+            let is_number = |token: &String| re!(r"^-?(0|[1-9]\d{0,29})(\.\d{1,18})?$").is_match(token) && token != "-0";
+            let is_text = !field.item.is_literal && !field.seen.iter().all(is_number);
+            if is_text && !field.item.is_text && field.len.is_some() {
+                field.flags.insert(WORDS);
+            }
+            field.item.is_text |= is_text && field.len.is_none();
+        }
+        self.spec().map(drop)
+    }
+
+    /// Keeps a change if the result is a spec that the samples obey.
+    pub fn attempt(&mut self, change: impl FnOnce(&mut Self)) -> bool {
+        let mut changed = self.clone();
+        change(&mut changed);
+        changed.spec().map(|_| *self = changed).is_ok()
+    }
+
+    pub fn spec(&self) -> Result<Spec, String> {
+        let spec = Spec::parse(&self.text(false)).map_err(|error| error.to_string())?;
+        let misfit = self.samples.iter().find_map(|it| spec.validate(it, Strictness::Lenient).err());
+        misfit.map_or(Ok(spec), |error| Err(format!("a sample does not fit: {}", error.message)))
+    }
+
+    /// The fields that have no limit from the statement.
+    pub fn guessed(&self) -> Vec<String> {
+        let is_end = |id: usize| self.ends_of(self.fields[id].block).contains(&id);
+        let is_guessed = |it: &Field| match it.is_text() {
+            _ if it.item.is_literal || it.domain.is_some() => false,
+            true => it.alphabet.is_empty() || it.upper.is_empty() && it.len.is_none(),
+            false => it.upper.is_empty() || it.lower.is_empty(),
+        };
+        (0..).zip(&self.fields).filter(|&(id, it)| is_guessed(it) && !is_end(id)).map(|(_, it)| it.name.clone()).collect()
+    }
+
+    /// The first two fields of a graph's row.
+    pub fn ends_of(&self, block: usize) -> std::ops::Range<usize> {
+        match (&self.blocks[block].graph, self.row(block)) {
+            (Some(_), Some(row)) => row.start..row.start + 2,
+            _ => 0..0,
+        }
+    }
+
+    /// The fields of a block that repeats one line.
+    pub fn row(&self, block: usize) -> Option<std::ops::Range<usize>> {
+        let Block { body, count, is_cases, .. } = &self.blocks[block];
+        match &body[..] {
+            [Entry::Line(fields)] if !count.is_empty() && !is_cases => Some(fields.clone()),
+            _ => None,
+        }
+    }
+
+    fn text(&self, is_loose: bool) -> String {
+        self.lines(0, is_loose).join("\n") + "\n"
+    }
+
+    fn lines(&self, block: usize, is_loose: bool) -> Vec<String> {
+        let braces = |inner| match &self.lines(inner, is_loose)[..] {
+            [only] => format!("{{ {only} }}"),
+            lines => format!("{{\n  {}\n}}", lines.join("\n").replace('\n', "\n  ")),
+        };
+        let declare = |id: usize| match self.ends_of(block).contains(&id) {
+            true => self.fields[id].name.clone(),
+            false => self.fields[id].declaration(is_loose),
+        };
+        let mut lines = Vec::<String>::new();
+        for entry in &self.blocks[block].body {
+            let line = match entry {
+                Entry::Line(fields) => Vec::from_iter(fields.clone().map(declare)).join(", "),
+                Entry::Either(forms) => format!("either {}", Vec::from_iter(forms.iter().map(|&it| braces(it))).join("\nor ")),
+                &Entry::Repeat(inner) => {
+                    let Block { count, graph, polygon, is_cases, .. } = &self.blocks[inner];
+                    let words = |flags: &BTreeSet<&str>| String::from_iter(flags.iter().map(|it| format!(" {it}")));
+                    let header = match (graph, polygon) {
+                        (Some((vertices, flags)), _) if flags.contains("tree") => {
+                            format!("tree {vertices}{}", if flags.contains("from 0") { " from 0" } else { "" })
+                        }
+                        (Some((vertices, flags)), _) => format!("graph {vertices}, {count}{}", words(flags)),
+                        (_, Some(kind)) => format!("polygon {count} {kind}"),
+                        _ if *is_cases => format!("cases {}", lines.pop().unwrap_or_default()),
+                        _ if count.is_empty() => "repeat 1..1e5".into(),
+                        _ => format!("repeat {count}"),
+                    };
+                    format!("{header} {}", braces(inner))
+                }
+            };
+            lines.push(line);
+        }
+        // Such a graph has no loops anyway.
+        let is_simple = self.blocks[block].graph.as_ref().is_some_and(|it| it.1.contains("tree") || it.1.contains("simple"));
+        let no_loops = format!("require {}", Vec::from_iter(self.ends_of(block).map(|id| &*self.fields[id].name)).join(" != "));
+        lines.extend(self.blocks[block].rules.iter().filter(|it| !is_simple || **it != no_loops).cloned());
+        lines
+    }
+}
+
+/// Among a field's flags, this says that it is an array of strings.
+const WORDS: &str = "";
+
+impl Field {
+    pub fn is_text(&self) -> bool {
+        self.item.is_text || self.flags.contains(WORDS)
+    }
+
+    fn declaration(&self, is_loose: bool) -> String {
+        let Field { item, name, seen, .. } = self;
+        if item.is_literal {
+            return if item.name.parse::<i64>().is_ok() { item.name.clone() } else { format!("{:?}", item.name) };
+        }
+        let letters = self.len.as_ref().filter(|it| item.is_text && !it.is_empty());
+        let len = self.len.as_ref().filter(|_| !item.is_text).map(|it| format!("[{}]", if it.is_empty() { "1..1e5" } else { it }));
+        let domain = match &self.domain {
+            Some(domain) => domain.clone(),
+            _ if is_loose && self.is_count && !item.is_text => "0..1e18".into(),
+            _ if is_loose => format!("string({}, \"!-~\")", letters.map_or("1..1e9", |it| it)),
+            _ if self.is_text() => {
+                let lengths = letters.cloned().unwrap_or_else(|| self.range(seen.iter().map(|it| it.len() as f64)));
+                let shown = String::from_iter(BTreeSet::from_iter(seen.iter().flat_map(|it| it.chars())).into_iter().map(escaped));
+                let alphabet = [&*self.alphabet, &shown, "a-z"].into_iter().find(|it| !it.is_empty());
+                format!("string({lengths}, \"{}\")", alphabet.unwrap_or_default())
+            }
+            _ => {
+                let places = seen.iter().chain(&self.lower).chain(&self.upper).filter_map(|it| Some(it.split_once('.')?.1.len())).max();
+                let decimals = places.map(|it| format!(" decimals {it}")).unwrap_or_default();
+                self.range(seen.iter().filter_map(|it| it.parse().ok())) + &decimals
+            }
+        };
+        let flags = String::from_iter(self.flags.iter().filter(|it| **it != WORDS).map(|it| format!(" {it}")));
+        format!("{name}{}: {domain}{flags}", len.unwrap_or_default())
+    }
+
+    /// Its bounds. An end that the statement leaves open is that of the values `seen`, or a guess.
+    fn range(&self, seen: impl Iterator<Item = f64> + Clone) -> String {
+        // Rounding may have moved a large value inwards.
+        let widened = |value: f64| if value.abs() > 1e15 { value * 1.001 } else { value };
+        let (least, most) = (seen.clone().fold(1.0, f64::min).floor(), seen.reduce(f64::max).unwrap_or(100.0).ceil());
+        let end = |function: &str, bounds: &[String], otherwise: f64| {
+            let sign = if function == "max" { 1 } else { -1 };
+            let number = |text: &str| text.parse::<i128>().ok().map(|it| it * sign);
+            let tightest = bounds.iter().filter_map(|it| number(it)).max();
+            match &Vec::from_iter(bounds.iter().filter(|it| number(it).is_none_or(|it| Some(it) == tightest)).cloned())[..] {
+                [] => format!("{:.0}", widened(otherwise) + 0.0),
+                [only] => only.clone(),
+                bounds => format!("{function}({})", bounds.join(", ")),
+            }
+        };
+        // Until its upper end has been read, a field has to have room above its lower one.
+        let most = self.lower.iter().filter_map(|it| it.parse().ok()).fold(most, f64::max);
+        let least = self.upper.iter().filter_map(|it| it.parse().ok()).fold(least, f64::min);
+        let (lo, hi) = (end("max", &self.lower, least), end("min", &self.upper, most));
+        if lo == hi { lo } else { format!("{lo}..{hi}") }
+    }
+}
+
+/// A character as an alphabet writes it.
+pub fn escaped(letter: char) -> String {
+    if "\\\"-".contains(letter) { format!("\\{letter}") } else { letter.into() }
+}
