@@ -33,6 +33,8 @@ pub use edit::{Edit, Editor, Repair};
 pub use enumerate::Enumerator;
 pub use figure::{Column, Figure, Grid, Network, Shape, Square};
 pub use generate::{Generated, Generator};
+#[doc(hidden)]
+pub use infer::Stage;
 pub use infer::{Below, InferError, Learned, infer};
 pub use input::{Complexity, Input};
 pub use language::error::{Place, SpecError};

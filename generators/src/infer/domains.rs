@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::draft::{Draft, Entry, Field, Sort, literal, mentions};
+use super::draft::{Draft, Entry, Field, Limit, RANGE, Sort, literal, mentions};
 use super::layout::Count;
 use crate::language::spec::{Bounds, INTEGER, Kind};
-use crate::language::token::{Value, bracket_depth};
+use crate::language::token::bracket_depth;
 
 /// With fewer examples than this, the extremes seen say little about the true bounds.
 pub const MANY: usize = 20;
@@ -14,12 +14,7 @@ const MOST_DIGITS: usize = 20;
 
 /// Names the fields, and gives each a domain that depends on no other.
 pub fn start(draft: &mut Draft) {
-    let lens = draft
-        .fields
-        .iter()
-        .map(|field| field.len)
-        .chain(draft.blocks.iter().map(|block| block.count));
-    for count in lens.flatten().flat_map(Count::fields).collect::<Vec<_>>() {
+    for count in draft.counts().flat_map(Count::fields).collect::<Vec<_>>() {
         draft.fields[count].is_length = true;
     }
     for id in 0..draft.fields.len() {
@@ -35,7 +30,8 @@ pub fn start(draft: &mut Draft) {
     }
     name_fields(draft);
     for field in &mut draft.fields {
-        field.domain = plain_domain(field, field.seen.hull(Bounds::only(0)));
+        field.bounds = field.seen.hull(Bounds::only(i128::from(field.sort == Sort::Text)));
+        field.domain = plain_domain(field);
     }
     for id in 0..draft.fields.len() {
         link_length(draft, id);
@@ -54,7 +50,10 @@ fn classify(field: &mut Field) {
     (field.sort, field.seen) = match (all(&INTEGER), all(&decimal_kind(field)).flatten()) {
         (None, _) => (Sort::Integer, Bounds::only(0)),
         (Some(Some(seen)), _) => (Sort::Integer, seen),
-        (_, Some(seen)) => (Sort::Decimal, seen),
+        (_, Some(seen)) => {
+            field.kind = decimal_kind(field);
+            (Sort::Decimal, seen)
+        }
         _ if words.len() <= 8
             && field.tokens.len() >= 4 * words.len()
             && words.iter().all(|word| word.len() <= 12) =>
@@ -68,6 +67,7 @@ fn classify(field: &mut Field) {
 fn as_text(field: &mut Field) {
     let lengths = field.tokens.iter().map(|token| Bounds::only(token.len() as i128));
     (field.sort, field.is_length) = (Sort::Text, true);
+    (field.kind, field.letters) = (INTEGER, letter_counts(field));
     field.seen = lengths.reduce(Bounds::hull).unwrap_or(Bounds::only(1));
 }
 
@@ -103,19 +103,14 @@ fn name_fields(draft: &mut Draft) {
     }
 }
 
-/// A domain with constant `bounds`.
-fn plain_domain(field: &Field, bounds: Bounds) -> String {
-    let Bounds { lo, hi } = bounds;
-    match field.sort {
-        Sort::Integer => format!("{lo}..{hi}"),
-        Sort::Decimal => {
-            let kind = decimal_kind(field);
-            let [lo, hi] = [lo, hi].map(|end| kind.show(&Value::Number(end)));
-            let Kind::Number { decimals, padded } = kind else { return String::new() };
-            format!("{lo}..{hi} decimals {}{decimals}", if padded { "exactly " } else { "" })
+fn plain_domain(field: &Field) -> String {
+    match (field.sort, &field.kind) {
+        (Sort::Decimal, Kind::Number { decimals, padded }) => {
+            format!("{RANGE} decimals {}{decimals}", if *padded { "exactly " } else { "" })
         }
-        Sort::Word => one_of(field),
-        Sort::Text => text_domain(field, &format!("{}..{hi}", lo.max(1))),
+        (Sort::Word, _) => one_of(field),
+        (Sort::Text, _) => text_domain(field, RANGE),
+        _ => RANGE.into(),
     }
 }
 
@@ -136,7 +131,7 @@ fn text_domain(field: &Field, lengths: &str) -> String {
 }
 
 /// How often each character stands in a field.
-pub fn letter_counts(field: &Field) -> Vec<(u8, usize)> {
+fn letter_counts(field: &Field) -> Vec<(u8, usize)> {
     let mut counts = [0; 128];
     field.tokens.iter().flat_map(|token| token.iter()).for_each(|&c| counts[usize::from(c)] += 1);
     (0..).zip(counts).filter(|&(_, count)| count > 0).collect()
@@ -195,7 +190,7 @@ pub fn tighten(draft: &mut Draft) {
         match (field.sort, limits) {
             (_, Some(limits)) => tighten_integer(draft, id, bounds, limits),
             (Sort::Text, _) if field.is_length => tighten_text(draft, id),
-            (Sort::Decimal, _) => drop(draft.try_domain(id, plain_domain(field, bounds))),
+            (Sort::Decimal, _) => draft.fields[id].bounds = bounds,
             _ => {}
         }
     }
@@ -211,21 +206,25 @@ fn tighten_text(draft: &mut Draft, id: usize) {
         return;
     }
     let is_number = |token: &&[u8]| token[0] != b'0' && token.iter().all(u8::is_ascii_digit);
-    let number = field.tokens.iter().all(is_number) && letter_counts(field).len() == 10;
+    let number = field.tokens.iter().all(is_number) && field.letters.len() == 10;
     let is_peer = |other: &&Field| {
         other.sort == Sort::Text && other.block == field.block && other.len.is_none()
     };
-    let peers: Vec<_> = draft.fields[..id]
-        .iter()
-        .filter(is_peer)
-        .map(|other| format!("len({})", other.name))
-        .collect();
-    let lengths = peers.iter().flat_map(|peer| [peer.clone(), format!("1..min({peer}, {hi})")]);
-    let domains: Vec<_> = match number {
-        true => vec![format!("pattern(\"[1-9][0-9]{{0,{}}}\")", hi - 1)],
-        false => lengths.map(|lengths| text_domain(field, &lengths)).collect(),
-    };
-    domains.into_iter().any(|domain| draft.try_domain(id, domain));
+    if number {
+        draft.try_domain(id, format!("pattern(\"[1-9][0-9]{{0,{}}}\")", hi - 1));
+        return;
+    }
+    let peers = draft.fields[..id].iter().filter(is_peer);
+    for peer in peers.map(|other| format!("len({})", other.name)).collect::<Vec<_>>() {
+        if draft.try_domain(id, text_domain(&draft.fields[id], &peer)) {
+            return;
+        }
+        draft.fields[id].upper.others.push(peer);
+        if draft.obeyed().is_some() {
+            return;
+        }
+        draft.fields[id].upper.others.clear();
+    }
 }
 
 /// The expressions that bound an integer field.
@@ -283,11 +282,13 @@ fn relate(draft: &mut Draft, id: usize) -> Limits {
         // How many queries follow has nothing to do with n, unless the examples show that it does.
         let kept = match (is_length, in_list) {
             (true, _) => !counts_lines || (overlap && theirs.lo < theirs.hi && seen.hi > theirs.lo),
-            (false, true) => reaches || (overlap && !counts),
+            // A few samples are too short to tell an index that stays low from a value.
+            (false, true) if counts => reaches || (!many && seen.lo >= 0 && seen.hi > 2),
+            (false, true) => reaches || overlap,
             (false, false) => counts || overlap,
         };
         if kept {
-            let strict = (many && (reaches || overlap) || seen.lo == 0)
+            let strict = (many && (reaches || overlap) || !many && !in_list || seen.lo == 0)
                 && every(draft, format!("< {bound}"));
             limits.upper.push(if strict { format!("{bound}-1") } else { bound });
             limits.reached |= reaches && !is_length;
@@ -322,7 +323,7 @@ fn sizes_before(draft: &Draft, id: usize, in_list: bool) -> Vec<String> {
     strings.chain(areas).collect()
 }
 
-fn tighten_integer(draft: &mut Draft, id: usize, mut bounds: Bounds, mut limits: Limits) {
+fn tighten_integer(draft: &mut Draft, id: usize, mut bounds: Bounds, limits: Limits) {
     let field = &draft.fields[id];
     let values: BTreeSet<_> = field.tokens.iter().take(10_000).collect();
     let gaps = (2..=4).contains(&values.len()) && (values.len() as i128) < field.seen.size();
@@ -349,20 +350,16 @@ fn tighten_integer(draft: &mut Draft, id: usize, mut bounds: Bounds, mut limits:
     };
     // Between two other fields, as r is in l..n, it has no range of its own.
     let pinned = !limits.lower.is_empty() && limits.reached;
-    if !pinned
-        && !limits.lower.iter().any(|bound| implied(draft, bound, format!(">= {}", bounds.lo)))
-    {
-        limits.lower.push(bounds.lo.to_string());
+    let floored = pinned
+        || limits.lower.iter().any(|bound| implied(draft, bound, format!(">= {}", bounds.lo)));
+    let capped = limits.reached
+        || limits.upper.iter().any(|bound| implied(draft, bound, format!("<= {}", bounds.hi)));
+    let field = &mut draft.fields[id];
+    let before = std::mem::replace(&mut field.bounds, bounds);
+    field.lower = Limit { others: limits.lower, suffice: floored };
+    field.upper = Limit { others: limits.upper, suffice: capped };
+    if draft.obeyed().is_none() {
+        let field = &mut draft.fields[id];
+        (field.bounds, field.lower, field.upper) = (before, Limit::default(), Limit::default());
     }
-    if !limits.reached
-        && !limits.upper.iter().any(|bound| implied(draft, bound, format!("<= {}", bounds.hi)))
-    {
-        limits.upper.push(bounds.hi.to_string());
-    }
-    let join = |function: &str, ends: &[String]| match ends {
-        [only] => only.clone(),
-        _ => format!("{function}({})", ends.join(", ")),
-    };
-    let (lo, hi) = (join("max", &limits.lower), join("min", &limits.upper));
-    draft.try_domain(id, if lo == hi { lo } else { format!("{lo}..{hi}") });
 }

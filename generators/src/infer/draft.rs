@@ -4,8 +4,14 @@ use std::fmt::Write;
 
 use super::layout::{Count, Cursor, Example, Item, Part, Token};
 use crate::language::read::Strictness;
-use crate::language::spec::{Bounds, INTEGER, Spec};
+use crate::language::spec::{Bounds, INTEGER, Kind, Spec};
+use crate::language::token::Value;
 
+/// Stands for a field's range in its domain, so that the range can change after the rest is settled.
+/// No example holds this character.
+pub const RANGE: &str = "…";
+
+#[derive(Clone)]
 pub struct Draft<'e> {
     pub fields: Vec<Field<'e>>,
     /// The root comes first.
@@ -13,6 +19,7 @@ pub struct Draft<'e> {
     pub examples: &'e [&'e [u8]],
 }
 
+#[derive(Clone)]
 pub struct Field<'e> {
     pub name: String,
     pub block: usize,
@@ -25,6 +32,43 @@ pub struct Field<'e> {
     pub is_length: bool,
     /// What follows the colon. The end of an edge has nothing.
     pub domain: String,
+    /// The constant ends of its range, and what else bounds it.
+    pub bounds: Bounds,
+    pub lower: Limit,
+    pub upper: Limit,
+    /// How its numbers are written.
+    pub kind: Kind,
+    /// How often each character stands in it, if it is text.
+    pub letters: Vec<(u8, usize)>,
+}
+
+/// One end of a range.
+#[derive(Clone, Default)]
+pub struct Limit {
+    /// Expressions of earlier fields.
+    pub others: Vec<String>,
+    /// Whether those leave no need for a constant beside them.
+    pub suffice: bool,
+}
+
+impl Limit {
+    pub fn is_constant(&self) -> bool {
+        !self.suffice || self.others.is_empty()
+    }
+
+    pub fn remove(&mut self, bound: &str) {
+        self.others.retain(|other| other != bound);
+        self.suffice = false;
+    }
+
+    fn text(&self, function: &str, constant: String) -> String {
+        let mut ends = self.others.clone();
+        ends.extend(self.is_constant().then_some(constant));
+        match &ends[..] {
+            [only] => only.clone(),
+            _ => format!("{function}({})", ends.join(", ")),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +83,8 @@ pub enum Sort {
 pub struct Block {
     pub parent: usize,
     pub count: Option<Count>,
+    /// How often it ran, if no number says.
+    pub runs: Option<Bounds>,
     /// What stands before its `{`.
     pub header: String,
     pub body: Vec<Entry>,
@@ -59,6 +105,31 @@ impl Field<'_> {
     pub fn is_relaxed(&self) -> bool {
         self.is_length && self.seen.lo > 1
     }
+
+    pub fn is_count(&self) -> bool {
+        self.is_length && self.sort == Sort::Integer
+    }
+
+    pub fn has_range(&self) -> bool {
+        self.domain.contains(RANGE)
+    }
+
+    /// The number that is written as 1. Decimals are held in units of their last place.
+    pub fn unit(&self) -> i128 {
+        if let Kind::Number { decimals, .. } = self.kind { 10_i128.pow(decimals) } else { 1 }
+    }
+
+    pub fn show(&self, number: i128) -> String {
+        self.kind.show(&Value::Number(number))
+    }
+
+    /// Its domain with the range filled in.
+    pub fn spelled(&self) -> String {
+        let lo = self.lower.text("max", self.show(self.bounds.lo));
+        let hi = self.upper.text("min", self.show(self.bounds.hi));
+        let is_single = lo == hi && self.domain == RANGE;
+        self.domain.replace(RANGE, &if is_single { lo } else { format!("{lo}..{hi}") })
+    }
 }
 
 impl<'e> Draft<'e> {
@@ -78,7 +149,7 @@ impl<'e> Draft<'e> {
             runs = runs.hull(Bounds::only(times));
         }
         if let Some(open) = draft.blocks.iter_mut().find(|block| block.header == "repeat") {
-            open.header = format!("repeat {}..{}", runs.lo.min(1), runs.hi);
+            open.runs = Some(Bounds::new(runs.lo.min(1), runs.hi));
         }
         draft
     }
@@ -125,6 +196,11 @@ impl<'e> Draft<'e> {
                 seen,
                 is_length: false,
                 domain,
+                bounds: seen,
+                lower: Limit::default(),
+                upper: Limit::default(),
+                kind: INTEGER,
+                letters: Vec::new(),
             });
         }
         Entry::Line(key, items.iter().map(|item| item.field).collect())
@@ -151,13 +227,32 @@ impl<'e> Draft<'e> {
         self.fields[id].sort == Sort::Integer && self.fields[id].len.is_none()
     }
 
-    /// The spec as it stands, if every example obeys it.
-    pub fn obeyed(&self) -> Option<Spec> {
+    /// The length of every list that has a count.
+    pub fn counts(&self) -> impl Iterator<Item = Count> {
+        let lens = self.fields.iter().map(|field| field.len);
+        lens.chain(self.blocks.iter().map(|block| block.count)).flatten()
+    }
+
+    /// The lengths that every other list may have.
+    pub fn open_lengths(&mut self) -> impl Iterator<Item = &mut Bounds> {
+        self.blocks.iter_mut().filter_map(|block| block.runs.as_mut())
+    }
+
+    pub fn text(&self) -> String {
         let count = self.examples.len();
         let mut text =
             format!("# Learned from {count} example{}.\n", if count == 1 { "" } else { "s" });
         self.write(0, 0, &mut text);
-        let spec = Spec::parse(&text).ok()?;
+        text
+    }
+
+    pub fn spec(&self) -> Option<Spec> {
+        Spec::parse(&self.text()).ok()
+    }
+
+    /// The spec as it stands, if every example obeys it.
+    pub fn obeyed(&self) -> Option<Spec> {
+        let spec = self.spec()?;
         self.examples
             .iter()
             .all(|example| spec.validate(example, Strictness::Lenient).is_ok())
@@ -219,7 +314,10 @@ impl<'e> Draft<'e> {
                                 format!("cases {}", self.declaration(count))
                             }
                             ("", Some(count)) => format!("repeat {}", self.text_of(count)),
-                            (header, _) => header.into(),
+                            (header, _) => match self.blocks[*inner].runs {
+                                Some(Bounds { lo, hi }) => format!("{header} {lo}..{hi}"),
+                                None => header.into(),
+                            },
                         };
                     format!("{header} {}", self.braces(*inner, depth))
                 }
@@ -244,14 +342,17 @@ impl<'e> Draft<'e> {
     }
 
     fn declaration(&self, id: usize) -> String {
-        let Field { name, len, domain, .. } = &self.fields[id];
+        let (Field { name, len, .. }, domain) = (&self.fields[id], self.fields[id].spelled());
         let len = len.map(|len| format!("[{}]", self.text_of(len))).unwrap_or_default();
         if domain.is_empty() { name.clone() } else { format!("{name}{len}: {domain}") }
     }
 
     /// A comment on the counts of a line that the spec lets go lower than they were seen to.
     fn remark(&self, fields: &[usize]) -> Option<String> {
-        let relaxed = fields.iter().map(|&id| &self.fields[id]).filter(|field| field.is_relaxed());
+        let relaxed = fields
+            .iter()
+            .map(|&id| &self.fields[id])
+            .filter(|field| field.is_relaxed() && field.bounds.lo < field.seen.lo);
         let seen: Vec<_> = relaxed
             .map(|field| format!("{} was never below {}", field.name, field.seen.lo))
             .collect();

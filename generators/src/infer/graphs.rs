@@ -55,7 +55,8 @@ pub fn propose(draft: &mut Draft, block: usize, fields: &[usize]) -> bool {
 fn vertex_count(draft: &Draft, ends: [usize; 2]) -> Option<usize> {
     let bounds = |&id: &usize| {
         let count = &draft.fields[id];
-        count.is_length && ends.iter().any(|&end| mentions(&draft.fields[end].domain, &count.name))
+        count.is_length
+            && ends.iter().any(|&end| mentions(&draft.fields[end].spelled(), &count.name))
     };
     let numbers = ends.iter().all(|&end| draft.is_number(end));
     draft.numbers_before(ends[0]).into_iter().find(bounds).filter(|_| numbers)

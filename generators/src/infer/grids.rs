@@ -1,6 +1,6 @@
 //! The rules of strings and grids.
 
-use super::domains::{MANY, letter_counts};
+use super::domains::MANY;
 use super::draft::{Draft, quoted};
 use super::rules::{first, home};
 
@@ -8,7 +8,7 @@ use super::rules::{first, home};
 pub fn propose(draft: &mut Draft, id: usize) {
     let (name, block, outer) =
         (draft.fields[id].name.clone(), draft.fields[id].block, home(draft, id));
-    let letters = letter_counts(&draft.fields[id]);
+    let letters = draft.fields[id].letters.clone();
     let total: usize = letters.iter().map(|(_, count)| count).sum();
     let many = draft.examples.len() >= MANY;
     let numbers: Vec<String> = draft
@@ -61,7 +61,7 @@ fn named_cells(draft: &mut Draft, grid: usize, block: usize) {
         .filter(|field| field.block == block && !field.is_length)
         .map(|field| format!("{}{}", field.name, if field.seen.lo == 0 { "+1" } else { "" }))
         .collect();
-    let (name, letters) = (draft.fields[grid].name.clone(), letter_counts(&draft.fields[grid]));
+    let (name, letters) = (draft.fields[grid].name.clone(), draft.fields[grid].letters.clone());
     for pair in coordinates.windows(2) {
         let cells = [(0, 1), (1, 0)].map(|(y, x)| format!("{name}[{}][{}]", pair[y], pair[x]));
         let tests = ["==", "!="].into_iter().flat_map(|test| {

@@ -1,12 +1,12 @@
 //! Learns a spec from example inputs.
 //!
 //! First the layout is searched for: which lines repeat, and which numbers say how often. Then
-//! rules are proposed as spec text, and each is kept only if every example obeys it. Where the
-//! examples cannot tell a rule from a coincidence, the rule is kept: the price of a needless one is
-//! a slightly larger counterexample, while a missing one lets an invalid input through.
+//! rules are proposed as spec text, and each is kept only if every example obeys it. A few
+//! examples obey many rules by chance, so those that they do not prove are set apart as doubtful.
 
 mod arrays;
 mod domains;
+mod doubts;
 mod draft;
 mod graphs;
 mod grids;
@@ -14,6 +14,7 @@ mod layout;
 mod parents;
 mod rules;
 mod search;
+mod stages;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -24,18 +25,23 @@ use crate::language::spec::{Block, Graph, Kind, Purpose, Spec, Statement};
 use crate::language::walk::Cell;
 use draft::{Draft, Entry};
 use layout::Example;
+use stages::Shown;
+pub use stages::Stage;
 
 /// What the examples show. Every one of them is valid under all three specs.
 #[derive(Clone, Debug)]
 pub struct Learned {
-    /// Values stay within those seen, while counts and lengths may go down to 1.
+    /// Values stay within those seen, while counts and lengths may go down to 1. Rules that
+    /// may be chance are left out, and named in comments.
     pub spec: Spec,
-    /// Counts and lengths stay within those seen too.
+    /// Counts and lengths stay within those seen too, and every rule that holds is kept.
     pub as_seen: Spec,
     /// Only the layout, for when a validator knows the rules.
     pub loose: Spec,
     /// The least that each count and length was seen to be.
     least_seen: Vec<(String, i128)>,
+    stages: Vec<Stage>,
+    shown: Shown,
 }
 
 /// A count or length that is lower than in any example.
@@ -71,30 +77,33 @@ pub fn infer(examples: &[&[u8]]) -> Result<Learned, InferError> {
     }
     let mut learned = Vec::new();
     for parts in search::layouts(&split) {
-        let draft = Draft::new(&parts, &split, examples);
-        let variety = variety(&draft);
-        learned.extend(learn(draft)?.map(|it| ((Reverse(structure(&it.spec)), variety), it)));
+        let mut draft = Draft::new(&parts, &split, examples);
+        if let Some((spec, loose)) = learn(&mut draft)? {
+            learned.push(((Reverse(structure(&spec)), variety(&draft)), draft, spec, loose));
+        }
     }
-    learned.into_iter().min_by_key(|(rank, _)| *rank).map(|(_, best)| best).ok_or(InferError(
+    let best = learned.into_iter().min_by_key(|(rank, ..)| *rank);
+    best.and_then(|(_, draft, spec, loose)| finish(draft, &spec, loose)).ok_or(InferError(
         "no layout fits all the examples: some list has no count before it, or ends in a marker",
     ))
 }
 
-/// `None` if the layout does not stand up as a spec; an error if no spec would be safe.
-fn learn(mut draft: Draft) -> Result<Option<Learned>, InferError> {
-    domains::start(&mut draft);
+/// The spec with every rule that holds, and with none. `None` if the layout does not stand up as a
+/// spec; an error if no spec would be safe.
+fn learn(draft: &mut Draft) -> Result<Option<(Spec, Spec)>, InferError> {
+    domains::start(draft);
     let Some(loose) = draft.obeyed() else { return Ok(None) };
-    domains::tighten(&mut draft);
-    if seems_cut_short(&draft) {
+    domains::tighten(draft);
+    if seems_cut_short(draft) {
         return Err(InferError(
             "no number on the first line gives the length of what follows; is the input cut short?",
         ));
     }
-    rules::propose(&mut draft);
-    parents::propose(&mut draft).ok_or(InferError(
+    rules::propose(draft);
+    parents::propose(draft).ok_or(InferError(
         "a list gives each vertex's parent in no order, and a spec cannot keep that a tree",
     ))?;
-    Ok(finish(&draft, loose))
+    Ok(draft.obeyed().map(|spec| (spec, loose)))
 }
 
 /// Judges show only the start of a long test. A few examples cannot prove that a first line of
@@ -109,13 +118,25 @@ fn seems_cut_short(draft: &Draft) -> bool {
         && header.iter().all(idle)
 }
 
-fn finish(draft: &Draft, loose: Spec) -> Option<Learned> {
-    let spec = draft.obeyed()?;
+fn finish(mut draft: Draft, strict: &Spec, loose: Spec) -> Option<Learned> {
     let relaxed = draft.fields.iter().filter(|field| field.is_relaxed());
     let least_seen: Vec<_> = relaxed.map(|field| (field.name.clone(), field.seen.lo)).collect();
     let narrowings: Vec<_> =
         least_seen.iter().map(|(name, least)| format!("{name}={least}..1e30")).collect();
-    Some(Learned { as_seen: spec.narrow(&narrowings).ok()?, spec, loose, least_seen })
+    let as_seen = strict.narrow(&narrowings).ok()?;
+    let doubtful = doubts::doubtful(&draft);
+    // From here on the draft is only copied and written out, and its tokens make a copy slow.
+    draft.fields.iter_mut().for_each(|field| field.tokens = Vec::new());
+    let stages = stages::stages(&draft, &as_seen, &doubtful);
+    let shown = Shown::new(&draft, &doubtful);
+    let mut remarks = String::new();
+    for rule in &doubtful {
+        let [holds, _] = rule.words(&draft);
+        remarks += &format!("# In every example, but perhaps by chance: {holds}\n");
+        rule.remove(&mut draft);
+    }
+    let spec = Spec::parse(&(draft.text() + &remarks)).ok()?;
+    Some(Learned { spec, as_seen, loose, least_seen, stages, shown })
 }
 
 /// How much a spec says. A layout that mixes lines of different meaning shows fewer rules.
@@ -144,6 +165,18 @@ fn variety(draft: &Draft) -> usize {
 }
 
 impl Learned {
+    /// Ever bolder formats. The first stays within what the samples show, with every doubtful rule.
+    #[doc(hidden)]
+    pub fn stages(&self) -> &[Stage] {
+        &self.stages
+    }
+
+    /// Each way in which a text goes beyond the samples, in words, such as "n = 1 (least seen: 3)".
+    #[doc(hidden)]
+    pub fn beyond(&self, text: &[u8]) -> Vec<String> {
+        self.shown.beyond(text)
+    }
+
     /// The counts and lengths of `input` that are lower than any seen, each at its lowest.
     pub fn below_seen(&self, input: &Input) -> Vec<Below> {
         // The loose spec reads whatever the others do, and has the same names.

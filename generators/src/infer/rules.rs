@@ -115,9 +115,9 @@ fn differences(draft: &mut Draft, block: usize, fields: &[usize]) {
     let many = draft.examples.len() >= MANY;
     let alike = |a: usize, b: usize| {
         let (a, b) = (&draft.fields[a], &draft.fields[b]);
-        (a.domain == b.domain || (many && !a.seen.meet(b.seen).is_empty()))
-            && !b.domain.contains(&format!("{}+1", a.name))
-            && !b.domain.contains(&format!("{}-1", a.name))
+        (a.spelled() == b.spelled() || (many && !a.seen.meet(b.seen).is_empty()))
+            && !b.spelled().contains(&format!("{}+1", a.name))
+            && !b.spelled().contains(&format!("{}-1", a.name))
     };
     let pairs = plain
         .windows(2)
@@ -134,8 +134,12 @@ fn differences(draft: &mut Draft, block: usize, fields: &[usize]) {
 
 /// Parity, and a zero that never comes.
 fn number(draft: &mut Draft, id: usize) {
-    let Field { block, seen, sort, ref tokens, ref domain, .. } = draft.fields[id];
-    if sort != Sort::Integer || tokens.len() < MANY || seen.size() < 5 || !domain.contains("..") {
+    let Field { block, seen, sort, ref tokens, .. } = draft.fields[id];
+    if sort != Sort::Integer
+        || tokens.len() < MANY
+        || seen.size() < 5
+        || !draft.fields[id].spelled().contains("..")
+    {
         return;
     }
     let name = draft.fields[id].name.clone();
