@@ -6,6 +6,10 @@ fn learn(texts: &[Vec<u8>]) -> Learned {
     infer(&texts.iter().map(Vec::as_slice).collect::<Vec<_>>()).unwrap()
 }
 
+fn from_samples(samples: &[&str]) -> Learned {
+    learn(&Vec::from_iter(samples.iter().map(|text| text.as_bytes().to_vec())))
+}
+
 /// Formats, each with a narrowing that stands for a generator which never makes small inputs.
 const FORMATS: &[(&str, &str)] = &[
     ("n: 1..99, k: 1..n; a[n]: -50..50", "n=40"),
@@ -63,6 +67,9 @@ const FORMATS: &[(&str, &str)] = &[
     ("cases t: 1..9 { x: 1..9; y: 100..200 }", "t=2..9"),
     ("cases t: 1..9 { s: string(1..9, \"abc\"); p: string(1..3, \"xy\") }", "t=2..9"),
     ("n: 1..9; repeat n { x: 1..9 }; repeat n { y: 100..200 }", "n=2..9"),
+    ("n: 1..99; a[2*n-1]: 1..99; b[3*n]: 1..9", "n=5..9"),
+    ("n: 1..99; repeat n*(n-1)/2 { x: 100..200 }", "n=5..9"),
+    ("k: 100..200; n: 1..99; a[n]: 1..9", "n=10..20"),
     ("repeat 1..99 { a: 1..99, b: a..99 }", "a=1..99"),
 ];
 
@@ -121,13 +128,10 @@ fn parents_in_no_order_are_refused_as_a_spec_would_allow_cycles() {
 
 #[test]
 fn a_format_that_no_layout_explains_is_not_guessed_at() {
-    let ended_by_a_marker: [&[u8]; 3] =
-        [b"1 2\n0 0\n", b"3 4\n5 6\n7 8\n0 0\n", b"3 1\n2 2\n0 0\n"];
-    let no_count: [&[u8]; 3] = [b"1 2 3\n", b"4 5 6 7 8\n", b"9\n"];
-    let odd_count: [&[u8]; 3] =
-        [b"2\n1 1\n", b"3\n1 1\n1 2\n2 2\n", b"4\n1 1\n1 2\n2 2\n3 1\n3 2\n3 3\n"];
-    for examples in [ended_by_a_marker, no_count, odd_count] {
-        let outcome = infer(&examples).map(|learned| learned.spec.source().to_owned());
+    let odd_count: [&[u8]; 3] = [b"2\n7\n", b"3\n1 1 5 9 4\n", b"4\n1 1 2 2\n"];
+    let odd_rows: [&[u8]; 2] = [b"2\n7 5 5\n9\n", b"3\n8 8\n7\n9 9 9 6 5\n"];
+    for examples in [&odd_count[..], &odd_rows] {
+        let outcome = infer(examples).map(|learned| learned.spec.source().to_owned());
         assert!(outcome.unwrap_err().to_string().contains("no layout fits"));
     }
 }
@@ -137,5 +141,44 @@ fn a_test_that_was_cut_short_is_not_taken_for_a_format() {
     for examples in [&[&b"5\n-1 5 2\n"[..]; 30][..], &[b"3\n1 2 3\n", b"5\n-1 5 2\n"]] {
         let outcome = infer(examples).map(|learned| learned.spec.source().to_owned());
         assert!(outcome.unwrap_err().to_string().contains("cut short"));
+    }
+}
+
+#[test]
+fn a_rule_is_kept_only_if_it_is_unlikely_to_be_chance() {
+    let unsorted = b"2\n9 4\n";
+    let short = from_samples(&["2\n3 8\n", "3\n1 5 20\n"]);
+    assert!(short.spec.validate(unsorted, Strict).is_ok());
+    assert!(short.spec.source().contains("perhaps by chance: a is sorted"));
+    assert!(short.stages()[0].spec.validate(unsorted, Strict).is_err());
+    assert!(short.stages().iter().any(|stage| stage.spec.validate(unsorted, Strict).is_ok()));
+    assert_eq!(short.beyond(unsorted), ["a is not sorted, as it is in every sample"]);
+
+    let long = from_samples(&["2\n3 8\n", "7\n1 5 20 21 21 40 77\n"]);
+    assert!(long.spec.validate(unsorted, Strict).is_err());
+    assert!(long.stages().iter().all(|stage| stage.spec.validate(unsorted, Strict).is_err()));
+}
+
+#[test]
+fn values_grow_before_a_count_falls_to_one() {
+    let learned = from_samples(&["5\n4 9 2 7 5\n", "3\n1200 35 1200\n"]);
+    let first = |text: &[u8]| {
+        learned.stages().iter().position(|stage| stage.spec.validate(text, Strict).is_ok())
+    };
+    let inputs: [&[u8]; 5] =
+        [b"3\n2 2 2\n", b"2\n1 1\n", b"2\n1 50000\n", b"1\n5\n", b"2\n1 2000000\n"];
+    assert!(inputs.map(|text| first(text).unwrap()).is_sorted_by(|a, b| a < b));
+    assert_eq!(first(b"2\n0 1\n"), None);
+    let expected = ["n = 1 (least seen: 3)", "a = 2000000 (most seen: 1200)"];
+    assert_eq!(learned.beyond(b"1\n2000000\n"), expected);
+    assert!(learned.beyond(b"x\n")[0].contains("unlike the samples"));
+}
+
+#[test]
+fn an_index_stays_bound_to_its_count_and_a_strict_bound_stays_strict() {
+    let learned = from_samples(&["5 2\n40 90 20 70 50\n", "4 3\n12 35 12 11\n"]);
+    for stage in learned.stages() {
+        assert!(stage.spec.validate(b"4 3\n20 30 40 50\n", Strict).is_ok());
+        assert!(stage.spec.validate(b"4 4\n20 30 40 50\n", Strict).is_err());
     }
 }

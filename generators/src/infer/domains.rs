@@ -56,7 +56,7 @@ fn classify(field: &mut Field) {
         }
         _ if words.len() <= 8
             && field.tokens.len() >= 4 * words.len()
-            && words.iter().all(|word| word.len() <= 12) =>
+            && words.iter().all(|word| word.len() <= 12 && !word.contains(&b' ')) =>
         {
             (Sort::Word, Bounds::only(0))
         }
@@ -127,7 +127,8 @@ fn text_domain(field: &Field, lengths: &str) -> String {
     {
         return format!("brackets({lengths})");
     }
-    format!("string({lengths}, \"{}\")", alphabet(field))
+    let form = if field.letters.iter().any(|&(c, _)| c == b' ') { "line" } else { "string" };
+    format!("{form}({lengths}, \"{}\")", alphabet(field))
 }
 
 /// How often each character stands in a field.
@@ -142,6 +143,7 @@ fn alphabet(field: &Field) -> String {
     let mut letters = letter_counts(field);
     letters.sort_by_key(|&(c, count)| match c.is_ascii_alphanumeric() {
         true => (1 + usize::from(c.is_ascii_uppercase()), usize::from(c)),
+        false if c == b' ' => (3, 0),
         false => (0, usize::MAX - count),
     });
     let runs = letters.chunk_by(|a, b| {
@@ -283,7 +285,9 @@ fn relate(draft: &mut Draft, id: usize) -> Limits {
         let kept = match (is_length, in_list) {
             (true, _) => !counts_lines || (overlap && theirs.lo < theirs.hi && seen.hi > theirs.lo),
             // A few samples are too short to tell an index that stays low from a value.
-            (false, true) if counts => reaches || (!many && seen.lo >= 0 && seen.hi > 2),
+            (false, true) if counts => {
+                reaches || (!many && limits.upper.is_empty() && seen.lo >= 0 && seen.hi > 1)
+            }
             (false, true) => reaches || overlap,
             (false, false) => counts || overlap,
         };

@@ -4,14 +4,14 @@
 //! own sizes and ranges, and the share of draws that still obey it is its chance in that example.
 
 use super::domains::MANY;
-use super::draft::{Draft, Field, Sort, mentions};
+use super::draft::{Draft, Field, Sort, mentions, offset};
 use super::layout::Token;
 use crate::generate::Random;
 use crate::language::read::Strictness;
 use crate::language::spec::{Bounds, INTEGER};
 
 /// A rule is doubtful if random values obey it in all the examples more often than this.
-const DOUBTFUL: f64 = 0.05;
+const DOUBTFUL: f64 = 0.02;
 const DRAWS: usize = 200;
 /// Larger examples than this, in all, come from a generator or a judge and not from a statement.
 const MOST_BYTES: usize = 10_000;
@@ -24,7 +24,7 @@ pub enum Rule {
     /// A word after a field's range, such as `sorted`.
     OfField(usize, &'static str),
     /// A word in a block's header, such as `connected`.
-    OfBlock(usize, &'static str),
+    OfBlock(usize, String),
     /// Another field as a field's lower or upper bound.
     AtLeast(usize, String),
     AtMost(usize, String),
@@ -52,18 +52,22 @@ impl Rule {
             rules.extend(field.lower.others.iter().map(|bound| Rule::AtLeast(id, bound.clone())));
         }
         for (id, block) in draft.blocks.iter().enumerate() {
-            let flags = ["simple", "connected", "acyclic", "reachable"].into_iter();
+            let flags = ["simple", "convex", "connected", "acyclic", "reachable"].into_iter();
             let flags = flags.filter(|flag| mentions(&block.header, flag));
-            rules.extend(flags.map(|flag| Rule::OfBlock(id, flag)));
+            let path = block.header.find("path 1").map(|at| &block.header[at..]);
+            rules.extend(flags.chain(path).map(|flag| Rule::OfBlock(id, flag.into())));
             rules.extend(block.rules.iter().map(|line| Rule::Line(id, line.clone())));
         }
         rules
     }
 
     pub fn remove(&self, draft: &mut Draft) {
-        let erase = |text: &mut String, flag| *text = text.replace(&format!(" {flag}"), "");
+        let erase = |text: &mut String, flag: &str| *text = text.replace(&format!(" {flag}"), "");
         match self {
             Rule::OfField(id, flag) => erase(&mut draft.fields[*id].domain, flag),
+            Rule::OfBlock(id, _) if draft.blocks[*id].header.starts_with("polygon") => {
+                draft.blocks[*id].header.clear();
+            }
             Rule::OfBlock(id, flag) => erase(&mut draft.blocks[*id].header, flag),
             Rule::AtLeast(id, bound) => draft.fields[*id].lower.remove(bound),
             Rule::AtMost(id, bound) => draft.fields[*id].upper.remove(bound),
@@ -74,7 +78,7 @@ impl Rule {
     /// In words: that it holds, and that an input breaks it.
     pub fn words(&self, draft: &Draft) -> [String; 2] {
         let name = |id: &usize| &draft.fields[*id].name;
-        let is = |what: &str, how| {
+        let is = |what: &str, how: &str| {
             [format!("{what} is {how}"), format!("{what} is not {how}, as it is in every sample")]
         };
         let holds = |what: &str| {
@@ -82,10 +86,7 @@ impl Rule {
         };
         match self {
             Rule::OfField(id, flag) => is(name(id), flag),
-            Rule::OfBlock(id, flag) if draft.blocks[*id].header.starts_with("graph") => {
-                is("the graph", flag)
-            }
-            Rule::OfBlock(_, flag) => is("the polygon", flag),
+            Rule::OfBlock(_, flag) => is("the graph", flag),
             Rule::AtLeast(id, bound) => holds(&format!("{} >= {bound}", name(id))),
             Rule::AtMost(id, bound) => holds(&format!("{} <= {bound}", name(id))),
             Rule::Line(_, line) => {
@@ -112,21 +113,29 @@ impl Rule {
     }
 }
 
-/// The draft with none of its rules, or with only one.
-pub fn bare<'e>(draft: &Draft<'e>, only: Option<&Rule>) -> Draft<'e> {
+/// The draft with only these of its rules.
+pub fn bare<'e>(draft: &Draft<'e>, kept: &[Rule]) -> Draft<'e> {
     let mut bare = draft.clone();
-    let others = Rule::all(draft).into_iter().filter(|rule| Some(rule) != only);
+    let others = Rule::all(draft).into_iter().filter(|rule| !kept.contains(rule));
     others.for_each(|rule| rule.remove(&mut bare));
     bare
 }
 
-/// The rules that may be chance, the likeliest to be so first.
-///
-/// A generator's outputs leave none. Its author knew the problem, and a promise such as `distinct`
-/// on values up to 1e9 looks like chance however many outputs there are.
-pub fn doubtful(draft: &Draft) -> Vec<Rule> {
+/// Whether the examples are a generator's or a judge's, whose every rule is taken at its word. Their
+/// author knew the problem, and `distinct` on values up to 1e9 looks like chance in any number of them.
+fn is_trusted(draft: &Draft) -> bool {
     let bytes: usize = draft.examples.iter().map(|example| example.len()).sum();
-    if draft.examples.len() >= MANY || bytes > MOST_BYTES {
+    draft.examples.len() >= MANY || bytes > MOST_BYTES
+}
+
+/// For a promise so rare that it is not worth keeping even as a doubtful one.
+pub fn is_proved(draft: &Draft, rule: &Rule) -> bool {
+    is_trusted(draft) || chance(draft, rule).is_some_and(|chance| chance <= DOUBTFUL / 4.0)
+}
+
+/// The rules that may be chance, the likeliest to be so first.
+pub fn doubtful(draft: &Draft) -> Vec<Rule> {
+    if is_trusted(draft) {
         return Vec::new();
     }
     let rules = Rule::all(draft).into_iter().take(MOST_JUDGED);
@@ -143,8 +152,13 @@ fn chance(draft: &Draft, rule: &Rule) -> Option<f64> {
     let integers = Vec::from_iter(subjects.iter().copied().filter(is_integer));
     // Values that are compared are drawn alike, or their ranges alone would decide the rule.
     let overall = integers.iter().map(|&id| draft.fields[id].seen).reduce(Bounds::hull);
-    let [without, with] = [None, Some(rule)].map(|only| {
-        let mut bare = bare(draft, only);
+    // That a graph has no loops is evidence for `simple`, and must not count again for other flags.
+    let given = match rule {
+        Rule::OfBlock(id, flag) if flag != "simple" => vec![Rule::OfBlock(*id, "simple".into())],
+        _ => Vec::new(),
+    };
+    let [without, with] = [given.clone(), [given, vec![rule.clone()]].concat()].map(|kept| {
+        let mut bare = bare(draft, &kept);
         for &id in &integers {
             bare.fields[id].bounds = overall?;
         }
@@ -154,7 +168,7 @@ fn chance(draft: &Draft, rule: &Rule) -> Option<f64> {
     let mut random = Random::new(0, 0);
     let mut chance = 1.0;
     for example in draft.examples {
-        let offset = |token: Token| token.as_ptr().addr().wrapping_sub(example.as_ptr().addr());
+        let offset = |token: Token| offset(token, example);
         let mut places = Vec::new();
         for field in subjects.iter().map(|&id| &draft.fields[id]) {
             let own = field.tokens.iter().filter(|token| offset(token) < example.len());
@@ -164,7 +178,14 @@ fn chance(draft: &Draft, rule: &Rule) -> Option<f64> {
         // A list shows the range of its own example, and a single value does not.
         let values = places.iter().filter_map(|(_, token, _)| INTEGER.parse(token));
         let own = values.map(|value| Bounds::only(value.measure())).reduce(Bounds::hull);
-        let range = own.filter(|_| places.len() > subjects.len()).or(overall);
+        let range = match own.zip(overall).filter(|_| places.len() > subjects.len()) {
+            // The true range reaches beyond the extremes seen, by about one gap between values.
+            Some((own, overall)) => {
+                let gap = (own.hi - own.lo) / (places.len() as i128 - 1) + 1;
+                Some(Bounds::new(own.lo - gap, own.hi + gap).meet(overall))
+            }
+            None => overall,
+        };
         let (mut valid, mut obeying) = (1.0, 1.0);
         for _ in 0..DRAWS {
             let (mut text, mut copied) = (Vec::new(), 0);

@@ -17,6 +17,8 @@ pub struct Draft<'e> {
     /// The root comes first.
     pub blocks: Vec<Block>,
     pub examples: &'e [&'e [u8]],
+    /// The line that closes the last repetition, or nothing.
+    pub marker: &'e [Token<'e>],
 }
 
 #[derive(Clone)]
@@ -24,6 +26,8 @@ pub struct Field<'e> {
     pub name: String,
     pub block: usize,
     pub len: Option<Count>,
+    /// The lengths that it may have, if it is an array that no number counts.
+    pub lens: Option<Bounds>,
     pub tokens: Vec<Token<'e>>,
     pub sort: Sort,
     /// The values or lengths seen.
@@ -100,7 +104,21 @@ pub enum Entry {
     Either(Vec<usize>),
 }
 
-impl Field<'_> {
+impl<'e> Field<'e> {
+    /// Adds what it holds on one line of `text`.
+    fn take(&mut self, tokens: &[Token<'e>], text: &'e [u8]) {
+        if let (Some(Count::Words), Some(first), Some(last)) =
+            (self.len, tokens.first(), tokens.last())
+        {
+            return self.tokens.push(&text[offset(first, text)..offset(last, text) + last.len()]);
+        }
+        if let Some(Count::Rest(_)) = self.len {
+            let len = Bounds::only(tokens.len() as i128);
+            self.lens = Some(self.lens.unwrap_or(Bounds::only(1)).hull(len));
+        }
+        self.tokens.extend(tokens);
+    }
+
     /// Whether it may go lower than it was seen to.
     pub fn is_relaxed(&self) -> bool {
         self.is_length && self.seen.lo > 1
@@ -133,16 +151,22 @@ impl Field<'_> {
 }
 
 impl<'e> Draft<'e> {
-    pub fn new(parts: &[Part], split: &[Example<'e>], examples: &'e [&'e [u8]]) -> Self {
-        let mut draft = Draft { fields: Vec::new(), blocks: vec![Block::default()], examples };
+    pub fn new(
+        parts: &[Part],
+        split: &[Example<'e>],
+        examples: &'e [&'e [u8]],
+        marker: &'e [Token<'e>],
+    ) -> Self {
+        let mut draft =
+            Draft { fields: Vec::new(), blocks: vec![Block::default()], examples, marker };
         draft.add(parts, 0);
         let mut runs = Bounds::new(i128::MAX, 0);
-        for example in split {
+        for (example, text) in split.iter().zip(examples) {
             let open = draft.blocks.iter().position(|block| block.header == "repeat");
             let counted = draft.fields.iter().position(|field| Some(field.block) == open);
             let mut times = 0;
             Cursor::new(example).read(parts, &mut |field, tokens| {
-                draft.fields[field].tokens.extend(tokens);
+                draft.fields[field].take(tokens, text);
                 times += i128::from(Some(field) == counted);
             });
             let times = if counted.is_some() { times } else { example.lines.len() as i128 };
@@ -150,6 +174,9 @@ impl<'e> Draft<'e> {
         }
         if let Some(open) = draft.blocks.iter_mut().find(|block| block.header == "repeat") {
             open.runs = Some(Bounds::new(runs.lo.min(1), runs.hi));
+        }
+        for field in draft.fields.iter_mut().filter(|field| field.len == Some(Count::Words)) {
+            field.len = None;
         }
         draft
     }
@@ -191,6 +218,7 @@ impl<'e> Draft<'e> {
                 name,
                 block,
                 len: item.len,
+                lens: None,
                 tokens,
                 sort,
                 seen,
@@ -235,7 +263,8 @@ impl<'e> Draft<'e> {
 
     /// The lengths that every other list may have.
     pub fn open_lengths(&mut self) -> impl Iterator<Item = &mut Bounds> {
-        self.blocks.iter_mut().filter_map(|block| block.runs.as_mut())
+        let runs = self.blocks.iter_mut().map(|block| &mut block.runs);
+        runs.chain(self.fields.iter_mut().map(|field| &mut field.lens)).flatten()
     }
 
     pub fn text(&self) -> String {
@@ -265,6 +294,16 @@ impl<'e> Draft<'e> {
         let obeyed = self.obeyed().is_some();
         if !obeyed {
             self.fields[id].domain = old;
+        }
+        obeyed
+    }
+
+    /// Gives a block this header, if every example obeys it.
+    pub fn try_header(&mut self, block: usize, header: String) -> bool {
+        let old = std::mem::replace(&mut self.blocks[block].header, header);
+        let obeyed = self.obeyed().is_some();
+        if !obeyed {
+            self.blocks[block].header = old;
         }
         obeyed
     }
@@ -319,7 +358,12 @@ impl<'e> Draft<'e> {
                                 None => header.into(),
                             },
                         };
-                    format!("{header} {}", self.braces(*inner, depth))
+                    let marker = Vec::from_iter(self.marker.iter().map(|token| literal(token)));
+                    let until = match self.blocks[*inner].runs.filter(|_| !marker.is_empty()) {
+                        Some(_) => format!(" until {}", marker.join(", ")),
+                        None => String::new(),
+                    };
+                    format!("{header} {}{until}", self.braces(*inner, depth))
                 }
                 Entry::Either(branches) => {
                     let branches: Vec<_> =
@@ -342,9 +386,16 @@ impl<'e> Draft<'e> {
     }
 
     fn declaration(&self, id: usize) -> String {
-        let (Field { name, len, .. }, domain) = (&self.fields[id], self.fields[id].spelled());
-        let len = len.map(|len| format!("[{}]", self.text_of(len))).unwrap_or_default();
-        if domain.is_empty() { name.clone() } else { format!("{name}{len}: {domain}") }
+        let (Field { name, len, lens, .. }, domain) = (&self.fields[id], self.fields[id].spelled());
+        let until = match len {
+            Some(Count::Rest(Some(marker))) => format!(" until {marker}"),
+            _ => String::new(),
+        };
+        let len = lens
+            .map(|Bounds { lo, hi }| format!("{lo}..{hi}"))
+            .or(len.map(|len| self.text_of(len)));
+        let len = len.map(|len| format!("[{len}]")).unwrap_or_default();
+        if domain.is_empty() { name.clone() } else { format!("{name}{len}: {domain}{until}") }
     }
 
     /// A comment on the counts of a line that the spec lets go lower than they were seen to.
@@ -358,6 +409,11 @@ impl<'e> Draft<'e> {
             .collect();
         (!seen.is_empty()).then(|| format!("  # {}", seen.join("; ")))
     }
+}
+
+/// Where a token stands in a text. That is beyond its end if the token is a part of another.
+pub fn offset(token: Token, text: &[u8]) -> usize {
+    token.as_ptr().addr().wrapping_sub(text.as_ptr().addr())
 }
 
 /// A token as the spec language spells it.

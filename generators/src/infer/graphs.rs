@@ -1,5 +1,6 @@
 //! Recognises a repeated line as the edges of a tree or a graph.
 
+use super::doubts::{Rule, is_proved};
 use super::draft::{Draft, mentions};
 use super::layout::Count;
 use super::rules::first;
@@ -22,7 +23,7 @@ pub fn propose(draft: &mut Draft, block: usize, fields: &[usize]) -> bool {
 
     let domains = [u, v].map(|end| std::mem::take(&mut draft.fields[end].domain));
     let one_short = edges == Count::Plus(vertices, -1);
-    let is_tree = one_short && try_header(draft, block, format!("tree {n}{labels}"));
+    let is_tree = one_short && draft.try_header(block, format!("tree {n}{labels}"));
     let mut flags = String::new();
     for flag in ["simple", "connected", "acyclic", "simple directed"] {
         let plausible = match flag {
@@ -32,17 +33,20 @@ pub fn propose(draft: &mut Draft, block: usize, fields: &[usize]) -> bool {
         };
         if !is_tree
             && plausible
-            && try_header(draft, block, format!("graph {n}, {m}{flags} {flag}{labels}"))
+            && draft.try_header(block, format!("graph {n}, {m}{flags} {flag}{labels}"))
         {
             flags += &format!(" {flag}");
         }
     }
     if !is_tree
         && flags.is_empty()
-        && !(loopless && try_header(draft, block, format!("graph {n}, {m}{labels}")))
+        && !(loopless && draft.try_header(block, format!("graph {n}, {m}{labels}")))
     {
         [u, v].into_iter().zip(domains).for_each(|(end, domain)| draft.fields[end].domain = domain);
         return false;
+    }
+    if !is_tree {
+        reachability(draft, block, &n);
     }
     let loops_ruled_out = is_tree || flags.contains("simple") || flags.contains("acyclic");
     first(draft, block, order.or((!loops_ruled_out).then(|| format!("{from} != {to}"))));
@@ -62,11 +66,23 @@ fn vertex_count(draft: &Draft, ends: [usize; 2]) -> Option<usize> {
     draft.numbers_before(ends[0]).into_iter().find(bounds).filter(|_| numbers)
 }
 
-fn try_header(draft: &mut Draft, block: usize, header: String) -> bool {
-    let before = std::mem::replace(&mut draft.blocks[block].header, header);
-    let obeyed = draft.obeyed().is_some();
-    if !obeyed {
-        draft.blocks[block].header = before;
+/// Adds the promise that vertices can be reached from the first, where `connected` does not say it.
+fn reachability(draft: &mut Draft, block: usize, n: &str) {
+    let header = draft.blocks[block].header.clone();
+    let has = |flag| mentions(&header, flag);
+    // To call a simple graph directed would let an edge stand twice, once each way.
+    let directed = match has("directed") || has("acyclic") {
+        true => Some(""),
+        false => (!has("simple")).then_some(" directed"),
+    };
+    let path = format!("path 1 to {n}");
+    let one_way = directed.into_iter().flat_map(|word| [(word, "reachable"), (word, &path)]);
+    for (directed, flag) in one_way.chain((!has("connected")).then_some(("", &path[..]))) {
+        if draft.try_header(block, format!("{header}{directed} {flag}")) {
+            if is_proved(draft, &Rule::OfBlock(block, flag.into())) {
+                return;
+            }
+            draft.blocks[block].header = header.clone();
+        }
     }
-    obeyed
 }

@@ -22,6 +22,14 @@ impl<'t> Example<'t> {
     }
 }
 
+/// The last line of every example, if it is one and the same and looks like a mark of the end.
+pub fn end_marker<'e, 't>(examples: &'e [Example<'t>]) -> Option<&'e [Token<'t>]> {
+    let last = examples.first()?.lines.last()?;
+    let ends_all = |example: &Example| matches!(&example.lines[..], [_, .., end] if end == last);
+    let is_amount = |token: &Token| integer(token).is_some_and(|number| number > 0);
+    (examples.iter().all(ends_all) && !last.iter().any(is_amount)).then_some(last)
+}
+
 /// Fields are numbered in the order in which they stand.
 #[derive(Clone, Debug)]
 pub enum Part {
@@ -44,11 +52,28 @@ pub enum Count {
     Fixed(usize),
     Field(usize),
     Plus(usize, i64),
-    Twice(usize),
+    /// A multiple of a field, and an amount more.
+    Times(usize, i64, i64),
+    /// `n*(n-1)/2` or `n*(n+1)/2`.
+    Triangle(usize, i64),
     PowerOfTwo(usize),
     Sum(usize, usize),
     Product(usize, usize),
+    /// As many as are left on the line, perhaps but for a marker at its end.
+    Rest(Option<i64>),
+    /// The same, where they are the words of one text.
+    Words,
 }
+
+pub const RARE_COUNTS: [fn(usize) -> Count; 7] = [
+    |n| Count::Times(n, 2, -1),
+    |n| Count::Times(n, 2, 1),
+    |n| Count::Times(n, 2, -2),
+    |n| Count::Times(n, 3, 0),
+    |n| Count::Product(n, n),
+    |n| Count::Triangle(n, -1),
+    |n| Count::Triangle(n, 1),
+];
 
 impl Count {
     /// Every count that can be made of `fields`, likeliest first.
@@ -58,16 +83,18 @@ impl Count {
             .windows(2)
             .flat_map(|pair| [Count::Product(pair[0], pair[1]), Count::Sum(pair[0], pair[1])]);
         (each(Count::Field).chain(each(|n| Count::Plus(n, -1))).chain(each(|n| Count::Plus(n, 1))))
-            .chain(each(Count::Twice))
+            .chain(each(|n| Count::Times(n, 2, 0)))
             .chain(pairs)
             .chain(each(Count::PowerOfTwo))
+            .chain(RARE_COUNTS.into_iter().flat_map(each))
             .collect()
     }
 
     pub fn fields(self) -> Vec<usize> {
         match self {
-            Count::Fixed(_) => vec![],
-            Count::Field(n) | Count::Plus(n, _) | Count::Twice(n) | Count::PowerOfTwo(n) => vec![n],
+            Count::Fixed(_) | Count::Rest(_) | Count::Words => vec![],
+            Count::Field(n) | Count::Plus(n, _) | Count::PowerOfTwo(n) => vec![n],
+            Count::Times(n, ..) | Count::Triangle(n, _) => vec![n],
             Count::Sum(n, m) | Count::Product(n, m) => vec![n, m],
         }
     }
@@ -77,7 +104,11 @@ impl Count {
             Count::Fixed(count) => count.to_string(),
             Count::Field(n) => name(n).into(),
             Count::Plus(n, amount) => format!("{}{amount:+}", name(n)),
-            Count::Twice(n) => format!("2*{}", name(n)),
+            Count::Times(n, factor, 0) => format!("{factor}*{}", name(n)),
+            Count::Times(n, factor, amount) => format!("{factor}*{}{amount:+}", name(n)),
+            Count::Triangle(n, amount) => format!("{0}*({0}{amount:+})/2", name(n)),
+            // No expression gives these, so a rule that needs one does not parse and is not kept.
+            Count::Rest(_) | Count::Words => "?".into(),
             Count::PowerOfTwo(n) => format!("2^{}", name(n)),
             Count::Sum(n, m) => format!("{}+{}", name(n), name(m)),
             Count::Product(n, m) => format!("{}*{}", name(n), name(m)),
@@ -110,7 +141,17 @@ impl<'e, 't> Cursor<'e, 't> {
             Count::Fixed(count) => return Some(count),
             Count::Field(n) => self.value(n),
             Count::Plus(n, amount) => self.value(n)?.checked_add(amount),
-            Count::Twice(n) => self.value(n)?.checked_mul(2),
+            Count::Times(n, factor, amount) => {
+                self.value(n)?.checked_mul(factor)?.checked_add(amount)
+            }
+            Count::Triangle(n, amount) => {
+                Some(self.value(n)?.checked_add(amount)?.checked_mul(self.value(n)?)? / 2)
+            }
+            Count::Rest(None) | Count::Words => return Some(self.rest.first()?.len()),
+            Count::Rest(marker) => {
+                let line = self.rest.first()?;
+                return line.iter().position(|token| integer(token) == marker);
+            }
             Count::PowerOfTwo(n) => 2_i64.checked_pow(self.value(n)?.try_into().ok()?),
             Count::Sum(n, m) => self.value(n)?.checked_add(self.value(m)?),
             Count::Product(n, m) => self.value(n)?.checked_mul(self.value(m)?),
@@ -151,6 +192,7 @@ impl<'e, 't> Cursor<'e, 't> {
     ) -> Option<()> {
         // An empty array alone is a blank line, and those are gone.
         if let ([Item { len: Some(len), .. }], 0) = (items, skip)
+            && !matches!(len, Count::Rest(_))
             && self.count(*len)? == 0
         {
             return Some(());
@@ -164,6 +206,9 @@ impl<'e, 't> Cursor<'e, 't> {
                 self.values[item.field] = integer(own[0]);
             }
             see(item.field, own);
+            if let Some(Count::Rest(Some(_))) = item.len {
+                tokens.split_off_first();
+            }
         }
         self.rest = rest;
         tokens.is_empty().then_some(())

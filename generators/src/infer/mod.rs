@@ -23,7 +23,7 @@ use std::fmt;
 use crate::input::Input;
 use crate::language::spec::{Block, Graph, Kind, Purpose, Spec, Statement};
 use crate::language::walk::Cell;
-use draft::{Draft, Entry};
+use draft::{Draft, Entry, Field};
 use layout::Example;
 use stages::Shown;
 pub use stages::Stage;
@@ -69,22 +69,23 @@ pub fn infer(examples: &[&[u8]]) -> Result<Learned, InferError> {
     let mut seen = HashSet::new();
     let examples = &Vec::from_iter(examples.iter().copied().filter(|text| seen.insert(*text)))[..];
     let split = examples.iter().map(|text| Example::new(text));
-    let split: Vec<Example> = split
+    let mut split: Vec<Example> = split
         .collect::<Option<_>>()
         .ok_or(InferError("an example holds characters other than visible ASCII"))?;
     if split.is_empty() || split.iter().any(|example| example.lines.is_empty()) {
         return Err(InferError("an example is empty"));
     }
     let mut learned = Vec::new();
-    for parts in search::layouts(&split) {
-        let mut draft = Draft::new(&parts, &split, examples);
+    let (layouts, marker) = search::layouts(&mut split);
+    for parts in layouts {
+        let mut draft = Draft::new(&parts, &split, examples, &marker);
         if let Some((spec, loose)) = learn(&mut draft)? {
             learned.push(((Reverse(structure(&spec)), variety(&draft)), draft, spec, loose));
         }
     }
     let best = learned.into_iter().min_by_key(|(rank, ..)| *rank);
     best.and_then(|(_, draft, spec, loose)| finish(draft, &spec, loose)).ok_or(InferError(
-        "no layout fits all the examples: some list has no count before it, or ends in a marker",
+        "no layout fits all the examples: the length of some list follows from nothing before it",
     ))
 }
 
@@ -112,7 +113,10 @@ fn seems_cut_short(draft: &Draft) -> bool {
     let [Entry::Line(_, header), _, ..] = &draft.blocks[0].body[..] else { return false };
     let later = draft.fields[header.len()..].iter().map(|field| field.tokens.len()).sum::<usize>();
     let idle = |&id: &usize| draft.is_number(id) && !draft.fields[id].is_length;
+    // One example cut off after a few cases has later counts too, so it takes several to show one.
+    let counted_later = draft.examples.len() > 1 && draft.fields.iter().any(Field::is_count);
     draft.examples.len() < domains::MANY
+        && !counted_later
         && header.len() < 4
         && later > 2 * draft.examples.len()
         && header.iter().all(idle)

@@ -1,6 +1,7 @@
 //! Proposes the rules that span several values, and itself those on the lines of a list.
 
 use super::domains::MANY;
+use super::doubts::{Rule, is_proved};
 use super::draft::{Draft, Entry, Field, Sort};
 use super::layout::Count;
 use super::{arrays, graphs, grids};
@@ -12,7 +13,8 @@ pub fn propose(draft: &mut Draft) {
             .collect();
         let is_row = block > 0 && matches!(draft.blocks[block].body[..], [Entry::Line(None, _)]);
         let is_graph = is_row && graphs::propose(draft, block, &singles);
-        if is_row {
+        let is_polygon = is_row && !is_graph && polygon(draft, block, &singles);
+        if is_row && !is_polygon {
             columns(draft, block, &singles[if is_graph { 2 } else { 0 }..], !is_graph);
         }
         differences(draft, block, &singles[if is_graph { 2 } else { 0 }..]);
@@ -24,7 +26,9 @@ pub fn propose(draft: &mut Draft) {
             Field { sort: Sort::Text, .. } => grids::propose(draft, id),
             _ => {}
         }
-        number(draft, id);
+        if !prime(draft, id) {
+            number(draft, id);
+        }
     }
 }
 
@@ -56,6 +60,26 @@ fn case(draft: &Draft, id: usize) -> usize {
     block
 }
 
+/// Makes a list of points a convex or a simple polygon, if it is one.
+fn polygon(draft: &mut Draft, block: usize, fields: &[usize]) -> bool {
+    let (&[_, _], Some(Count::Field(n))) = (fields, draft.blocks[block].count) else {
+        return false;
+    };
+    // Any three points are a polygon, and any four are one as often as not.
+    if draft.fields[n].seen.hi < 5 {
+        return false;
+    }
+    for flag in ["convex", "simple"] {
+        if draft.try_header(block, format!("polygon {} {flag}", draft.fields[n].name))
+            && is_proved(draft, &Rule::OfBlock(block, flag.into()))
+        {
+            return true;
+        }
+        draft.blocks[block].header.clear();
+    }
+    false
+}
+
 /// Order and distinctness down the columns of a repeated line.
 fn columns(draft: &mut Draft, block: usize, fields: &[usize], free: bool) {
     let Some(count) = draft.blocks[block].count else { return };
@@ -76,16 +100,20 @@ fn columns(draft: &mut Draft, block: usize, fields: &[usize], free: bool) {
         if draft.fields[id].sort == Sort::Text && !draft.fields[id].is_length {
             continue;
         }
-        let ordered = ["<", "<=", ">", ">="].into_iter().find(|order| {
-            draft.try_rule(
-                parent,
-                format!("repeat i in 2..{times} {{ require {name}[i-1] {order} {name}[i] }}"),
-            )
-        });
         let outer = case(draft, id);
-        unique |= ordered.is_some_and(|order| order.len() == 1)
-            || first(draft, outer, [format!("distinct({name})")])
-            || (outer != parent && first(draft, parent, [format!("distinct({name})")]));
+        let mut flag = |flag| {
+            let domain = format!("{} {flag}", draft.fields[id].domain);
+            draft.try_domain(id, domain)
+        };
+        let (sorted, distinct) = (flag("sorted"), flag("distinct"));
+        if !sorted {
+            let falling = format!("repeat i in 2..{times} {{ require {name}[i-1] >= {name}[i] }}");
+            draft.try_rule(parent, falling);
+        }
+        unique |= distinct;
+        if distinct && outer != parent {
+            first(draft, outer, [format!("distinct({name})")]);
+        }
     }
     if let ([x, y, ..], true, false) = (&names[..], free, unique) {
         let tuples = [format!("distinct({x}, {y})"), format!("distinct({})", names.join(", "))];
@@ -130,6 +158,23 @@ fn differences(draft: &mut Draft, block: usize, fields: &[usize]) {
     for condition in pairs.chain(points).collect::<Vec<_>>() {
         first(draft, block, [condition]);
     }
+}
+
+/// Marks a field whose values are all primes, unless they are so small that most numbers are.
+fn prime(draft: &mut Draft, id: usize) -> bool {
+    let Field { seen, sort, is_length, ref domain, .. } = draft.fields[id];
+    let plain = domain.clone();
+    let proved = sort == Sort::Integer
+        && !is_length
+        && seen.lo > 1
+        && seen.hi > 5
+        && seen.lo < seen.hi
+        && draft.try_domain(id, format!("{plain} prime"))
+        && is_proved(draft, &Rule::OfField(id, "prime"));
+    if !proved {
+        draft.fields[id].domain = plain;
+    }
+    proved
 }
 
 /// Parity, and a zero that never comes.

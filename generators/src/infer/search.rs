@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashMap};
 
-use super::layout::{Count, Cursor, Example, Item, Part, Token, integer};
+use super::layout::{Count, Cursor, Example, Item, Part, RARE_COUNTS, Token, end_marker, integer};
 use crate::language::expr::Expr;
 use crate::language::rules::GraphRules;
 use crate::language::spec::{Graph, GraphFlags};
@@ -26,13 +26,40 @@ const WIDEST: usize = 12;
 const MOST_KINDS: usize = 10;
 
 /// The shortest layouts that fit. There are several when lines of equal width could swap roles.
-pub fn layouts(examples: &[Example]) -> Vec<Vec<Part>> {
+/// If they end in a repetition that a marker closes, that comes with them, and leaves the examples.
+pub fn layouts<'t>(examples: &mut Vec<Example<'t>>) -> (Vec<Vec<Part>>, Vec<Token<'t>>) {
+    // Lists without a count can explain nearly anything, so they are a last resort.
+    for lenient in [false, true] {
+        let (cost, plain) = shortest(examples, lenient, if lenient { EFFORT / 10 } else { EFFORT })
+            .unwrap_or((usize::MAX, Vec::new()));
+        if let Some(marker) = end_marker(examples).map(<[_]>::to_vec) {
+            let cut = |it: &Example<'t>| Example { lines: it.lines[..it.lines.len() - 1].to_vec() };
+            let unmarked: Vec<_> = examples.iter().map(cut).collect();
+            let cheaper =
+                shortest(&unmarked, lenient, EFFORT / 10).filter(|(marked, _)| *marked <= cost);
+            let mut marked = cheaper.unwrap_or_default().1;
+            marked.retain(|parts| matches!(parts.last(), Some(Part::Repeat(None, _))));
+            if !marked.is_empty() {
+                *examples = unmarked;
+                return (marked, marker);
+            }
+        }
+        if !plain.is_empty() {
+            return (plain, Vec::new());
+        }
+    }
+    Default::default()
+}
+
+/// The layouts of the least cost, and that cost.
+fn shortest(examples: &[Example], lenient: bool, effort: usize) -> Option<(usize, Vec<Vec<Part>>)> {
     let mut sample: Vec<&Example> = examples.iter().take(SAMPLE).collect();
     let lines: usize = sample.iter().map(|example| example.lines.len()).sum();
-    let mut search = Search { effort: EFFORT + REREADS * lines };
+    let mut search = Search { effort: effort + REREADS * lines };
     for _ in 0..MOST_KINDS {
         let cursors = sample.iter().map(|example| Cursor::new(example)).collect();
-        let found = search.explore(State { cursors, ..State::default() }, 0);
+        let found = search.explore(State { cursors, lenient, ..State::default() }, 0);
+        let cost = found.iter().find(|state| state.is_done())?.cost;
         let layouts: Vec<_> =
             found.into_iter().filter(State::is_done).map(|state| state.parts).collect();
         let fits = |example: &Example, parts: &[Part]| {
@@ -44,11 +71,12 @@ pub fn layouts(examples: &[Example]) -> Vec<Vec<Part>> {
             None => {
                 let others = Vec::from_iter(layouts.iter().filter_map(|parts| interleaved(parts)));
                 let fits_all = |parts: &Vec<Part>| examples.iter().all(|it| fits(it, parts));
-                return layouts.into_iter().chain(others.into_iter().filter(fits_all)).collect();
+                let others = others.into_iter().filter(fits_all);
+                return Some((cost, layouts.into_iter().chain(others).collect()));
             }
         }
     }
-    Vec::new()
+    None
 }
 
 /// The same with neighbouring repetitions of one count made into one, if there are any. Cases of
@@ -76,12 +104,28 @@ struct State<'e, 't> {
     /// The fields in scope that could be counts.
     numbers: Vec<usize>,
     cost: usize,
+    /// Whether a list may go on to the end of its line, or to that of the input after counted ones.
+    lenient: bool,
 }
 
 impl State<'_, '_> {
     fn is_done(&self) -> bool {
         self.cursors.iter().all(|cursor| cursor.rest.is_empty())
     }
+
+    /// Whether each number so far counts something.
+    fn is_explained(&self) -> bool {
+        self.numbers.iter().all(|&field| counts(field, &self.parts))
+    }
+}
+
+fn counts(field: usize, parts: &[Part]) -> bool {
+    let uses = |count: &Option<Count>| count.is_some_and(|count| count.fields().contains(&field));
+    parts.iter().any(|part| match part {
+        Part::Line(items) => items.iter().any(|item| uses(&item.len)),
+        Part::Repeat(count, body) => uses(count) || counts(field, body),
+        Part::Either(_) => false,
+    })
 }
 
 /// A part that may come next, with its cost and the number of the field after it.
@@ -97,15 +141,26 @@ fn cost_of(count: Count) -> usize {
         Count::Field(_) => 11,
         Count::Plus(_, -1) => 14,
         Count::Fixed(_) => 45,
+        Count::Rest(Some(_)) => 50,
+        Count::Rest(None) | Count::Words => 60,
+        // Dearer than a line of a few numbers, which one example cannot tell from such a list.
+        _ if is_rare(count) => 44,
         _ => 22,
     }
+}
+
+fn is_rare(count: Count) -> bool {
+    count.fields().first().is_some_and(|&field| RARE_COUNTS.iter().any(|form| form(field) == count))
 }
 
 fn repeat_cost(count: Option<Count>) -> usize {
     match count {
         Some(count @ (Count::Field(_) | Count::Plus(_, -1) | Count::Fixed(_))) => cost_of(count),
+        Some(count) if is_rare(count) => 85,
         // Dearer than two lists, lest `m+q` take edges and the queries after them for one.
-        _ => 80,
+        Some(_) => 80,
+        // Dearer than any count with its line, lest that be taken for the first of a list.
+        None => 100,
     }
 }
 
@@ -185,8 +240,7 @@ impl Search {
         let Some(first) = state.cursors.iter().find(|cursor| !cursor.rest.is_empty()) else {
             return Vec::new();
         };
-        let mut steps =
-            if nested.is_none() { lines(first.rest[0].len(), state) } else { Vec::new() };
+        let mut steps = if nested.is_none() { lines(&first.rest[0], state) } else { Vec::new() };
         for count in repeat_counts(state, first, outermost) {
             let times = |cursor: &Cursor| {
                 count.map_or(Some(cursor.rest.len()), |count| cursor.count(count))
@@ -208,10 +262,15 @@ impl Search {
                 None => line_bodies(&runs, state),
                 Some(depth) => self.longer_bodies(&runs, count, state, depth),
             };
+            // Lines of numbers, any number of any length, would fit every input there is.
+            let says_nothing = |(body, ..): &Body| {
+                let is_free = |part: &Part| matches!(part, Part::Line(items) if items[0].len == Some(Count::Rest(None)));
+                body.iter().any(is_free)
+            };
             let repeated = |(body, cost, fields)| {
                 (Part::Repeat(count, body), repeat_cost(count) + cost, fields)
             };
-            steps.extend(bodies.into_iter().map(repeated));
+            steps.extend(bodies.into_iter().filter(|body| !says_nothing(body)).map(repeated));
         }
         steps
     }
@@ -244,7 +303,8 @@ fn repeat_counts(state: &State, first: &Cursor, outermost: bool) -> Vec<Option<C
     let last = first.rest.last();
     let has_marker =
         state.cursors.len() > 2 && state.cursors.iter().all(|cursor| cursor.rest.last() == last);
-    let open = (outermost && state.numbers.is_empty() && !has_marker).then_some(None);
+    let is_explained = state.numbers.is_empty() || (state.lenient && state.is_explained());
+    let open = (outermost && is_explained && !has_marker).then_some(None);
     Count::all(&state.numbers).into_iter().chain(fixed).map(Some).chain(open).collect()
 }
 
@@ -252,7 +312,7 @@ fn repeat_counts(state: &State, first: &Cursor, outermost: bool) -> Vec<Option<C
 fn line_bodies(runs: &[Run], state: &State) -> Vec<Body> {
     let all = runs.iter().flat_map(|(_, lines)| lines.iter().map(Vec::as_slice));
     let (_, sample) = runs[0];
-    let mut forms = lines(sample[0].len(), state);
+    let mut forms = lines(&sample[0], state);
     if let Some(kinds) = either(all, state) {
         // Only the rows of a table are likelier than kinds of line.
         let is_row = |items: &[Item]| matches!(items, [Item { len: Some(Count::Field(_)), .. }]);
@@ -281,8 +341,9 @@ fn hides_a_tree(runs: &[Run]) -> bool {
         })
 }
 
-/// The forms that a line may have, given that one such line has `width` tokens.
-fn lines(width: usize, state: &State) -> Vec<Step> {
+/// The forms that a line may have, given one such line.
+fn lines(sample: &[Token], state: &State) -> Vec<Step> {
+    let width = sample.len();
     let line = |lens: Vec<Option<Count>>| {
         let cost = lens.iter().map(|len| 10 + len.map_or(0, cost_of)).sum();
         let items: Vec<Item> =
@@ -302,6 +363,20 @@ fn lines(width: usize, state: &State) -> Vec<Step> {
         for count in state.fields..state.fields + before {
             lines.push(line([vec![None; before], vec![Some(Count::Field(count))]].concat()));
         }
+    }
+    if state.lenient {
+        let is_word = |token: &Token| token.iter().any(u8::is_ascii_alphabetic);
+        let marker =
+            sample.last().and_then(|last| integer(last)).filter(|last| matches!(last, 0 | -1));
+        let lens = match sample.iter().any(is_word) {
+            true => [Some(Count::Words), None],
+            // A number that counts nothing yet may give the length in a way that is not known here.
+            false => [
+                marker.map(|_| Count::Rest(marker)),
+                state.is_explained().then_some(Count::Rest(None)),
+            ],
+        };
+        lines.extend(lens.into_iter().flatten().map(|len| line(vec![Some(len)])));
     }
     lines
 }

@@ -46,8 +46,8 @@ pub fn stages(draft: &Draft, as_seen: &Spec, doubtful: &[Rule]) -> Vec<Stage> {
     let longest = if nested { LONGEST_NESTED } else { LONGEST };
     let [round, million, billion] =
         [1, 1_000_000, 1_000_000_000].map(|most| Reach { values: Some(most), ..SMALL });
-    let single = Reach { shortest: 1, ..billion };
-    let reaches = [round, million, billion, single, Reach { longest, ..single }];
+    let reaches =
+        [round, million, Reach { shortest: 1, ..SMALL }, billion, Reach { longest, ..round }];
     drafts.extend(reaches.map(|reach| widened(draft, reach)));
     let mut stages = vec![Stage { spec: as_seen.clone() }];
     for spec in drafts.iter().filter_map(Draft::spec) {
@@ -105,9 +105,9 @@ impl Shown {
         let wide = widened(draft, Reach { shortest: 0, longest: far, values: Some(far) });
         let alone = |rule: &Rule| {
             let [_, broken] = rule.words(draft);
-            Some((bare(&wide, Some(rule)).spec()?, broken))
+            Some((bare(&wide, std::slice::from_ref(rule)).spec()?, broken))
         };
-        let layout = bare(&wide, None);
+        let layout = bare(&wide, &[]);
         let range = |field: &Field| {
             let hi = if field.upper.is_constant() { field.seen.hi } else { i128::MAX };
             (field.name.clone(), Bounds::new(field.seen.lo, hi))
