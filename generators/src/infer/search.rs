@@ -212,14 +212,18 @@ impl Search {
         state: &State<'e, 't>,
         (part, cost, fields): Step,
     ) -> Option<State<'e, 't>> {
-        let mut next = State { cost: state.cost + cost, fields, ..state.clone() };
-        for cursor in &mut next.cursors {
+        // Most steps fail on the first example, so nothing is copied sooner than it must be.
+        let mut cursors = Vec::new();
+        for mut cursor in state.cursors.iter().cloned() {
             let before = cursor.rest.len();
             let read = cursor.read(std::slice::from_ref(&part), &mut |_, _| {});
             // Setting a cursor up costs about as much as reading a few lines.
             self.effort = self.effort.saturating_sub(4 + before - cursor.rest.len());
             read.filter(|()| self.effort > 0)?;
+            cursors.push(cursor);
         }
+        let (parts, numbers) = (state.parts.clone(), state.numbers.clone());
+        let mut next = State { parts, cursors, fields, numbers, cost: state.cost + cost, ..*state };
         if let Part::Line(items) = &part {
             let is_number =
                 |field: &usize| next.cursors.iter().all(|cursor| cursor.value(*field) >= Some(0));
