@@ -175,6 +175,19 @@ fn values_grow_before_a_count_falls_to_one() {
 }
 
 #[test]
+fn a_list_that_ends_with_the_file_may_follow_a_counted_one() {
+    let learned = from_samples(&[
+        "2\n50 60\n7 8 7\n",
+        "4\n9 70 9 8\n8 7 7\n9 7 8\n7 7 9\n8 9 7\n7 7 7\n9 9 9\n8 8 7\n",
+    ]);
+    let longer = "2\n50 60\n".to_owned() + &"7 8 7\n".repeat(8);
+    assert_eq!(
+        learned.beyond(longer.as_bytes()),
+        ["a list is longer than any seen (most seen: 7)"]
+    );
+}
+
+#[test]
 fn an_index_stays_bound_to_its_count_and_a_strict_bound_stays_strict() {
     let learned = from_samples(&["5 2\n40 90 20 70 50\n", "4 3\n12 35 12 11\n"]);
     for stage in learned.stages() {

@@ -95,7 +95,8 @@ pub struct Shown {
     layout: Option<Spec>,
     /// The values or lengths seen, by name. An index has its count for a limit instead.
     ranges: Vec<(String, Bounds)>,
-    /// Each rule alone on that layout, and the words for breaking it.
+    /// Each doubtful rule alone on that layout, or the length of a list that has no count,
+    /// and the words for breaking it.
     rules: Vec<(Spec, String)>,
 }
 
@@ -112,9 +113,16 @@ impl Shown {
             let hi = if field.upper.is_constant() { field.seen.hi } else { i128::MAX };
             (field.name.clone(), Bounds::new(field.seen.lo, hi))
         };
+        let held = |(at, seen): (usize, &mut Bounds)| {
+            let mut held = layout.clone();
+            held.open_lengths().nth(at)?.hi = seen.hi;
+            Some((held.spec()?, format!("a list is longer than any seen (most seen: {})", seen.hi)))
+        };
+        let mut rules = Vec::from_iter(draft.clone().open_lengths().enumerate().filter_map(held));
+        rules.extend(doubtful.iter().filter_map(alone));
         Shown {
             ranges: layout.fields.iter().filter(|field| field.has_range()).map(range).collect(),
-            rules: doubtful.iter().filter_map(alone).collect(),
+            rules,
             layout: layout.spec(),
         }
     }
