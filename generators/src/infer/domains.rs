@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::draft::{Draft, Entry, Field, Limit, RANGE, Sort, literal, mentions};
 use super::layout::Count;
+use crate::language::forms::brackets;
 use crate::language::spec::{Bounds, INTEGER, Kind};
-use crate::language::token::bracket_depth;
 
 /// With fewer examples than this, the extremes seen say little about the true bounds.
 pub const MANY: usize = 20;
@@ -123,7 +123,7 @@ fn text_domain(field: &Field, lengths: &str) -> String {
     if field
         .tokens
         .iter()
-        .all(|token| token.iter().all(|c| b"()".contains(c)) && bracket_depth(token) == Some(0))
+        .all(|token| token.iter().all(|c| b"()".contains(c)) && brackets::depth(token) == Some(0))
     {
         return format!("brackets({lengths})");
     }
