@@ -70,6 +70,17 @@ const FORMATS: &[(&str, &str)] = &[
     ("n: 1..99; a[2*n-1]: 1..99; b[3*n]: 1..9", "n=5..9"),
     ("n: 1..99; repeat n*(n-1)/2 { x: 100..200 }", "n=5..9"),
     ("k: 100..200; n: 1..99; a[n]: 1..9", "n=10..20"),
+    ("repeat 1..9 { n: 1..9; a[n]: -9..9 } until 0", "n=3..6"),
+    ("repeat 1..30 { x: 1..99, y: 1..99 } until 0, 0", "x=1..99"),
+    ("a[1..30]: 1..99", "a=1..99"),
+    ("n: 1..9; repeat n { a[1..9]: 11..99 until 0 }", "n=3..9"),
+    ("n: 1..9; repeat n { s: line(1..30, \"a-z \") }", "n=3..9"),
+    ("p: 2..1000 prime", "p=2..1000"),
+    ("n: 1..99; repeat n { x: 1..999 sorted distinct, y: 1..9 }", "n=10..20"),
+    ("n: 3..99; polygon n convex { x: -99..99, y: -99..99 }", "n=6..9"),
+    ("n: 3..99; polygon n simple { x: -99..99, y: -99..99 }", "n=6..9"),
+    ("n: 1..99, m: 0..99; graph n, m directed reachable { u, v }", "n=10..15 m=15..20"),
+    ("n: 1..99, m: 0..99; graph n, m simple path 1 to n { u, v }", "n=10..15 m=5..9"),
     ("repeat 1..99 { a: 1..99, b: a..99 }", "a=1..99"),
 ];
 
@@ -185,6 +196,14 @@ fn a_list_that_ends_with_the_file_may_follow_a_counted_one() {
         learned.beyond(longer.as_bytes()),
         ["a list is longer than any seen (most seen: 7)"]
     );
+}
+
+#[test]
+fn one_example_shows_cases_that_end_in_a_marker() {
+    let text = "2\n4 9\n3\n1 -2 8\n1\n6\n4\n3 3 -1 7\n2\n-5 -3\n3\n2 0 11\n1\n4\n0\n";
+    let spec = from_samples(&[text]).spec;
+    assert!(spec.validate(b"1\n4\n0\n", Strict).is_ok(), "{}", spec.source());
+    assert!(spec.validate(b"1\n4\n", Strict).is_err());
 }
 
 #[test]

@@ -183,7 +183,9 @@ impl Search {
             let left: Vec<_> = state.cursors.iter().map(|cursor| cursor.rest.len()).collect();
             let (least, ties) = reached.entry(left).or_insert((cost, 0));
             *ties += usize::from(!nested);
-            if !nested && (cost > *least || *ties > MOST_TIES) {
+            // A body is found on its first run alone, where a short array looks like single fields.
+            let slack = if depth > 0 { cost_of(Count::Field(0)) } else { 0 };
+            if !nested && (cost > *least + slack || *ties > MOST_TIES) {
                 continue;
             }
             if depth == 0 && state.is_done() {
