@@ -15,6 +15,8 @@ use crate::language::spec::{Graph, GraphFlags};
 const STEPS: [usize; 3] = [150, 40, 5];
 /// Searching for a body of several lines is slow, so simpler parts get this much of a head start.
 const NESTING_DELAY: usize = 100;
+/// A marker is evidence of an open end, so a layout that explains one may cost this much more.
+const MARKER_CREDIT: usize = 45;
 const MOST_TIES: usize = 3;
 /// How many lines may be read in all, besides reading the examples `REREADS` times.
 const EFFORT: usize = 20_000_000;
@@ -35,8 +37,8 @@ pub fn layouts<'t>(examples: &mut Vec<Example<'t>>) -> (Vec<Vec<Part>>, Vec<Toke
         if let Some(marker) = end_marker(examples).map(<[_]>::to_vec) {
             let cut = |it: &Example<'t>| Example { lines: it.lines[..it.lines.len() - 1].to_vec() };
             let unmarked: Vec<_> = examples.iter().map(cut).collect();
-            let cheaper =
-                shortest(&unmarked, lenient, EFFORT / 10).filter(|(marked, _)| *marked <= cost);
+            let cheaper = shortest(&unmarked, lenient, EFFORT / 10)
+                .filter(|(marked, _)| *marked <= cost.saturating_add(MARKER_CREDIT));
             let mut marked = cheaper.unwrap_or_default().1;
             marked.retain(|parts| matches!(parts.last(), Some(Part::Repeat(None, _))));
             if !marked.is_empty() {
