@@ -1,6 +1,6 @@
 //! `refute infer`: prints a spec learned from examples.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
@@ -8,20 +8,27 @@ use super::Status;
 use super::flags::{BuildFlags, ColdFlag, JobsFlag};
 use crate::cancel::Cancel;
 use crate::judge::{Role, Sources};
-use crate::program::{Source, is_source};
+use crate::program::Source;
 use crate::report::{self, Progress};
 use crate::stress::{GeneratorProgram, examples_of};
-use crate::{problem, text};
+use crate::problem;
 
-/// Print a spec learned from sample inputs or a generator
+/// Print a spec read from a statement, or learned from sample inputs or a generator
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  refute infer --statement statement.txt samples/ > input.spec
   refute infer --gen gen.py > input.spec
   refute infer samples/")]
 pub struct Args {
     /// Files, or folders of NAME.in files
-    #[arg(value_name = "INPUT", required_unless_present = "generator")]
+    #[arg(value_name = "INPUT", required_unless_present_any = ["generator", "statement", "samples"])]
     inputs: Vec<PathBuf>,
+    /// The same, as `stress` spells it
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    samples: Vec<PathBuf>,
+    /// The problem's statement as text, Markdown, LaTeX or HTML
+    #[arg(long, value_name = "FILE")]
+    statement: Option<PathBuf>,
     /// A program that prints one input; its last argument, or {seed}, is the seed
     #[arg(long = "gen", value_name = "PROGRAM")]
     generator: Option<String>,
@@ -34,12 +41,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let mut examples = Vec::new();
-    for path in &args.inputs {
-        examples.extend(read_examples(path)?);
-    }
+    let mut examples = problem::read_samples(&[&args.inputs[..], &args.samples].concat())?;
     if let Some(generator) = &args.generator {
         examples.extend(generate_examples(generator, &args)?);
+    }
+    if let Some(path) = &args.statement {
+        let statement = problem::read_statement(path, &mut examples)?;
+        if let Ok(spec) = &statement.spec {
+            report::print(spec.source())?;
+        }
+        report::statement::doubts(path, &statement);
+        let Err(why) = statement.spec else { return Ok(Status::Success) };
+        let failure = format!("{} gives no spec: {why}", path.display());
+        ensure!(!examples.is_empty(), "{failure}\nGive sample inputs too, to learn one from.");
+        report::warn(failure);
     }
     let learned = refute_generators::infer(&Vec::from_iter(examples.iter().map(Vec::as_slice)))
         .context("cannot learn a spec, so it has to be written by hand")?;
@@ -66,15 +81,4 @@ fn generate_examples(generator: &str, args: &Args) -> Result<Vec<Vec<u8>>> {
     examples_of(&generator, args.jobs.count(), Cancel::ON_INTERRUPT, |made| {
         progress.set(format!("Generated {}", report::count(made, "input")));
     })
-}
-
-/// A file, or the inputs in a folder.
-fn read_examples(path: &Path) -> Result<Vec<Vec<u8>>> {
-    ensure!(!is_source(path), "{} is a program; give a generator with --gen", path.display());
-    let read = |path: &Path| {
-        let text = text::read_test(path)?;
-        ensure!(!text.trim_ascii().is_empty(), "{} is empty; leave it out", path.display());
-        Ok(text)
-    };
-    problem::find_inputs(path)?.iter().map(|input| read(input)).collect()
 }

@@ -60,6 +60,14 @@ impl Finder {
         self.take(self.nearby.test_folders(), "tests", "--tests ")
     }
 
+    pub fn statement(&mut self) -> Result<Option<PathBuf>> {
+        self.take(self.nearby.statements(), "statement", "--statement ")
+    }
+
+    pub fn samples(&mut self) -> Result<Option<PathBuf>> {
+        self.take(self.nearby.test_folders(), "samples", "--samples ")
+    }
+
     pub fn announce(self) {
         if !self.taken.is_empty() {
             report::note(format_args!("Using {}", self.taken.join(" and ")));

@@ -9,7 +9,7 @@ use super::Status;
 use super::nearby::Finder;
 use super::stress_setup::{Plan, StressFlags, StressSetup};
 use crate::stress::{InvalidInput, SearchPlan, Supply};
-use crate::{files, problem, report};
+use crate::{files, report};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
@@ -18,16 +18,14 @@ const DEFAULT_TIME: Duration = Duration::from_secs(60);
 #[command(
     after_help = "Examples:
   refute shrink test17.in sol.cpp brute.cpp --spec input.spec
-  refute shrink test17.in sol.cpp brute.cpp --samples 1.in 2.in",
+  refute shrink test17.in sol.cpp brute.cpp --samples 1.in 2.in
+  refute shrink test17.in sol.cpp brute.cpp --statement statement.txt",
     mut_arg("time", |arg| arg.help("Minimise for at most this long [default: 60]")),
     mut_arg("seed", |arg| arg.hide(true))
 )]
 pub struct Args {
     /// The file that holds the failing input
     input: PathBuf,
-    /// More valid inputs to learn the format from, as files or folders [default: the problem's]
-    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with = "spec")]
-    samples: Vec<PathBuf>,
     /// A generator to learn the format from; its last argument, or {seed}, is the seed
     #[arg(long = "gen", value_name = "PROGRAM")]
     generator: Option<String>,
@@ -39,22 +37,20 @@ pub fn run(mut args: Args) -> Result<Status> {
     files::require(&args.input)?;
     if !args.setup.problem.is_present() {
         let mut finder = Finder::beside(&args.setup.solution)?;
+        if args.setup.spec.spec.is_none() && args.generator.is_none() && !args.setup.clues.are_given() {
+            args.setup.clues.statement = finder.statement()?;
+        }
         args.setup.grading.complete(&mut finder)?;
         finder.announce();
     }
     let setup = StressSetup::load(&args.setup, args.generator.as_deref())?;
-    let mut samples = Vec::new();
-    for path in &args.samples {
-        samples.extend(problem::find_inputs(path)?);
-    }
-    samples.extend(setup.problem.iter().flat_map(|it| &it.tests).map(|test| test.input.clone()));
 
     let minimise_time = Some(args.setup.time.unwrap_or(DEFAULT_TIME));
     let plan = Plan { minimise_time, seed: args.setup.seed, ..Plan::default() };
     let result = setup.run(plan, |test| {
         let generator = test.programs.generators.first();
         let plan = generator.map(|program| SearchPlan::new(Supply::Printed(program, None), 0));
-        test.minimise_file(&args.input, &samples, plan)
+        test.minimise_file(&args.input, &setup.samples, plan)
     });
     match result {
         Err(error) if error.is::<InvalidInput>() => {

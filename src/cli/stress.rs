@@ -27,7 +27,9 @@ const SHORT_SEED: u64 = 10_000;
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:
-  refute stress sol.cpp                  takes brute.* and gen.* or *.spec from the same folder
+  refute stress sol.cpp                  takes brute.*, and gen.*, *.spec, statement.txt or samples/, from its folder
+  refute stress sol.cpp brute.cpp --statement statement.txt
+  refute stress sol.cpp brute.cpp --samples samples/
   refute stress sol.cpp --watch
   refute stress sol.cpp brute.cpp --spec input.spec
   refute stress sol.cpp brute.cpp --gen gen.py
@@ -99,11 +101,14 @@ fn complete(Args { setup, generator, replay, .. }: &mut Args) -> Result<()> {
             false => setup.reference = finder.reference()?.map(text),
         }
     }
-    if !has_spec && generator.is_none() && !*replay {
+    if !has_spec && generator.is_none() && !*replay && !setup.clues.are_given() {
         match finder.inputs()? {
             Some(path) if problem::is_spec(&path) => setup.spec.spec = Some(path),
             found => *generator = found.map(text),
         }
+    }
+    if setup.spec.spec.is_none() && generator.is_none() && !*replay {
+        setup.clues.complete(&mut finder)?;
     }
     setup.grading.complete(&mut finder)?;
     finder.announce();
@@ -119,12 +124,16 @@ fn search(args: &Args) -> Result<Status> {
         !args.exhaustive || setup.spec.is_some(),
         "--exhaustive needs a spec; give --spec FILE, which `refute infer` can write"
     );
-    if args.generator.is_none() && setup.spec.is_none() {
-        bail!(
-            "which inputs? Put a generator such as gen.py, or an input.spec, beside the solution; \
-             or give --gen PROGRAM, --spec FILE, or --problem P with a spec"
-        );
-    }
+    let has_only_samples = args.generator.is_none() && setup.spec.is_none();
+    ensure!(
+        !has_only_samples || !setup.samples.is_empty(),
+        "which inputs? Put statement.txt, a folder of samples, a generator such as gen.py or an \
+         input.spec beside the solution; or give --statement, --samples, --gen, --spec or --problem"
+    );
+    ensure!(
+        !has_only_samples || args.shard.shard.is_none() && !args.slowest,
+        "--shard and --slowest need more than samples; give --statement FILE or --spec FILE"
+    );
 
     ensure!(
         args.shard.shard.is_none() || args.setup.seed.is_some() || args.exhaustive,
@@ -154,7 +163,7 @@ fn search(args: &Args) -> Result<Status> {
             (Some(program), spec) => Supply::Printed(program, spec),
             (None, Some(spec)) if args.exhaustive => Supply::Listed(spec),
             (None, Some(spec)) => Supply::Drawn(spec),
-            (None, None) => unreachable!("it was checked above"),
+            (None, None) => return test.search_from_samples(&setup.samples, seed, budget),
         };
         test.search(SearchPlan { shard, ..SearchPlan::new(supply, seed) }, budget)
     })

@@ -67,6 +67,7 @@ impl Stress<'_> {
         samples: &[PathBuf],
         generator: Option<&Inputs>,
     ) -> Result<Outcome> {
+        let samples = &crate::problem::read_samples(samples)?;
         self.with_test(|test| test.minimise_file(path, samples, generator.map(|inputs| inputs.0)))
     }
 

@@ -53,10 +53,42 @@ struct Listed {
     function: bool,
 }
 
+fn read_info(path: &Path) -> Result<Info> {
+    let text = files::read_text(path)?;
+    toml::from_str(&text).map_err(|error| explain(&error, &text)).context(MANIFEST)
+}
+
+/// If `text` is a problem's `task.md`: its English with the `@{…}` marks filled in, and its examples.
+pub(super) fn statement(path: &Path, text: &str) -> Result<Option<(String, Vec<PathBuf>)>> {
+    let manifest = path.with_file_name(MANIFEST);
+    if !text.contains("@{") || !manifest.is_file() {
+        return Ok(None);
+    }
+    let info = read_info(&manifest)?;
+    let (mut filled, mut examples) = (format!("Time limit: {} s\n", info.timelimit), Vec::new());
+    let mut is_english = true;
+    for piece in text.split("@{") {
+        let (mark, rest) = piece.split_once('}').filter(|it| it.0.contains('.')).unwrap_or(("", piece));
+        let word = match mark.split_once('.').unwrap_or_default() {
+            ("lang", language) => {
+                is_english = language != "ja";
+                String::new()
+            }
+            ("example", name) => {
+                examples.push(path.with_file_name("gen").join(format!("{name}.in")));
+                String::new()
+            }
+            ("param", name) => info.params.get(name).map(|it| it.to_string()).unwrap_or_default(),
+            (_, keyword) => keyword.into(),
+        };
+        filled.extend([&*word, rest].into_iter().filter(|_| is_english));
+    }
+    examples.retain(|it| it.is_file());
+    Ok(Some((filled, examples)))
+}
+
 pub(super) fn load(package: &Package) -> Result<FullProblem> {
-    let text = files::read_text(&package.require(MANIFEST)?)?;
-    let info: Info =
-        toml::from_str(&text).map_err(|error| explain(&error, &text)).context(MANIFEST)?;
+    let info = read_info(&package.require(MANIFEST)?)?;
     let mut problem = FullProblem::imported_from(package);
     problem.title = info.title.unwrap_or_else(|| problem.name.clone());
     problem.limits =

@@ -21,6 +21,7 @@ const RARER_GENERATOR_WORDS: [&str; 6] =
 const OTHER_ROLES: [&str; 5] = ["gen", "generator", "checker", "validator", "interactor"];
 const CHECKER_WORDS: [&str; 3] = ["checker", "chk", "spj"];
 const INTERACTOR_WORDS: [&str; 2] = ["interactor", "interacter"];
+const STATEMENT_ENDINGS: [&str; 4] = ["txt", "md", "html", "tex"];
 const TEST_FOLDERS: [&str; 7] =
     ["samples", "sample", "tests", "test", "testcases", "examples", "data"];
 
@@ -110,6 +111,14 @@ impl Nearby {
         } else {
             found
         }
+    }
+
+    pub(crate) fn statements(&self) -> Vec<PathBuf> {
+        let is_text = |path: &&PathBuf| {
+            path.extension().is_some_and(|ending| STATEMENT_ENDINGS.iter().any(|it| ending == *it))
+        };
+        let texts = self.entries.iter().filter(is_text);
+        likeliest(texts.filter_map(|path| Some((self.fit_as(path, &["statement"])?, path))))
     }
 
     pub(crate) fn interactors(&self) -> Vec<PathBuf> {

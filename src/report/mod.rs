@@ -15,6 +15,7 @@ mod judge_table;
 mod junit;
 pub mod problems;
 mod replace;
+pub(crate) mod statement;
 pub mod stress;
 pub mod validate;
 mod verdicts;

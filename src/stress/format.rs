@@ -1,7 +1,6 @@
 //! The input's format: given as a spec, learned from examples when it is first needed, or unknown.
 
 use std::cell::OnceCell;
-use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -11,7 +10,7 @@ use refute_generators::{Learned, Spec, infer};
 use super::{Event, GeneratorProgram, StressTest};
 use crate::cancel::Cancel;
 use crate::problem::SpecFile;
-use crate::{parallel, text};
+use crate::parallel;
 
 /// How many of a generator's inputs are wanted.
 const WANTED: usize = 300;
@@ -25,6 +24,8 @@ pub struct Format<'a> {
     pub generator: Option<GeneratorProgram>,
     /// How many of the generator's inputs a search has been through, if its failure is one of them.
     pub generated: Option<u64>,
+    /// Whether the search itself goes by what is learned, in stages.
+    pub is_searched: bool,
     examples: Vec<Vec<u8>>,
     learned: OnceCell<Result<LearnedSpec>>,
 }
@@ -33,11 +34,22 @@ pub struct Format<'a> {
 pub struct LearnedSpec {
     pub learned: Learned,
     pub examples: u64,
+    /// The counts with which the reference is known not to cope, each with the least that it does.
+    pub floors: Vec<(String, i128)>,
+}
+
+impl LearnedSpec {
+    /// One of its specs, with no count below its floor.
+    pub fn floored(&self, spec: &Spec) -> Spec {
+        self.floors.iter().fold(spec.clone(), |spec, (name, least)| {
+            spec.narrow(&[format!("{name}={least}..1e30")]).unwrap_or(spec)
+        })
+    }
 }
 
 impl<'a> Format<'a> {
     pub fn new(given: Option<&'a SpecFile>, generator: Option<GeneratorProgram>) -> Self {
-        Self { given, generator, generated: None, examples: Vec::new(), learned: OnceCell::new() }
+        Self { given, generator, generated: None, is_searched: false, examples: Vec::new(), learned: OnceCell::new() }
     }
 
     /// Adds a search's input of this number. A saved input is no example: it may be a minimised
@@ -49,21 +61,13 @@ impl<'a> Format<'a> {
         }
     }
 
-    /// Adds the files at `paths`, and the user's `own` input.
-    pub fn add_samples(&mut self, paths: &[PathBuf], own: &[u8]) -> Result<()> {
-        if self.given.is_some() {
-            return Ok(());
-        }
-        let mut bytes = 0;
-        for path in paths {
-            if bytes < HUGE {
-                let sample = text::read_test(path)?;
-                bytes += sample.len();
-                self.examples.extend((sample != own).then_some(sample));
+    /// Adds samples. Of the user's own failing input, which is one of them, a copy counts once.
+    pub fn add_samples(&mut self, samples: impl IntoIterator<Item = Vec<u8>>) {
+        for sample in samples.into_iter().filter(|_| self.given.is_none()) {
+            if !self.examples.contains(&sample) {
+                self.examples.push(sample);
             }
         }
-        self.examples.push(own.to_vec());
-        Ok(())
     }
 
     /// The given spec, or else the learned one.
@@ -87,7 +91,8 @@ impl<'a> Format<'a> {
         let others = self.examples.iter().filter(|example| !made.contains(example));
         let all = Vec::from_iter(made.iter().chain(others).map(Vec::as_slice));
         tell(all.len() as u64);
-        Ok(LearnedSpec { learned: infer(&all)?, examples: all.len() as u64 })
+        let learned = infer(&all)?;
+        Ok(LearnedSpec { floors: test.floors(&learned)?, learned, examples: all.len() as u64 })
     }
 }
 

@@ -42,7 +42,7 @@ impl StressTest<'_> {
     pub fn minimise_file(
         &self,
         path: &Path,
-        samples: &[PathBuf],
+        samples: &[Vec<u8>],
         plan: Option<SearchPlan>,
     ) -> Result<Findings> {
         let started = Instant::now();
@@ -52,7 +52,7 @@ impl StressTest<'_> {
             bail!(invalid("it is empty".into()));
         }
         let mut format = Format::new(self.spec, plan.and_then(|plan| self.generator(plan)));
-        format.add_samples(samples, input.text())?;
+        format.add_samples(samples.iter().cloned().chain([input.text().to_vec()]));
 
         let limits = TrialLimits { patience: Some(PATIENCE), ..self.full_limits() };
         // A slow failure is confirmed once it is small.

@@ -11,12 +11,14 @@ mod candidate;
 mod crash;
 mod executor;
 mod failure;
+mod floors;
 mod format;
 mod given;
 mod minimise;
 mod outcome;
 mod plan;
 mod replay;
+mod samples;
 mod saved;
 mod search;
 mod second_build;
@@ -230,7 +232,12 @@ impl StressTest<'_> {
     fn reference_fault(&self, input: &[u8], failure: &ReferenceFailure) -> anyhow::Error {
         let kept = self.kept(self.saved.save(input, None));
         let kept = kept.map(|path| format!("\nThe input is in {}", path.display()));
-        anyhow!("{}{}", self.blame_reference(failure), kept.unwrap_or_default())
+        let advice = match self.spec {
+            _ if failure.is_timeout() => "",
+            Some(_) => "\nIf the statement does not allow this input, mend the spec or narrow it with --with.",
+            None => "\nThe input may be invalid. To rule such inputs out, add --statement FILE, --spec FILE or --validator PROGRAM.",
+        };
+        anyhow!("{}{}{advice}", self.blame_reference(failure), kept.unwrap_or_default())
     }
 
     /// Adds the input to an error of the checker's or the interactor's, and keeps it.

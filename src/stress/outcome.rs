@@ -57,6 +57,12 @@ pub(crate) struct Notes {
     /// What makes the generator print the input that was minimised.
     pub generator_command: Option<String>,
     pub slowest: Option<Slowest>,
+    /// Whether the search had only samples to go by.
+    pub is_from_samples: bool,
+    /// If so, each way in which the counterexample goes beyond them.
+    pub beyond_samples: Vec<String>,
+    /// The counts that were kept from going lower, because the reference does not cope with that.
+    pub floors: Vec<(String, i128)>,
 }
 
 /// How far a search got.

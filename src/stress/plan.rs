@@ -41,6 +41,8 @@ pub(crate) struct SearchPlan<'a> {
     pub shard: Shard,
     /// Whether a failure is of use only with the reference's answer, as for a new test.
     pub needs_answer: bool,
+    /// Whether the spec is a guess, so that an input on which the reference fails is likely invalid.
+    pub is_guess: bool,
 }
 
 /// How far a search goes by what it knows of the programs.
@@ -55,7 +57,7 @@ pub(crate) enum Guidance {
 
 impl<'a> SearchPlan<'a> {
     pub fn new(supply: Supply<'a>, seed: u64) -> Self {
-        Self { supply, seed, shard: Shard::WHOLE, needs_answer: false }
+        Self { supply, seed, shard: Shard::WHOLE, needs_answer: false, is_guess: false }
     }
 }
 
@@ -144,7 +146,7 @@ impl StressTest<'_> {
         })
     }
 
-    fn search_new(&self, plan: SearchPlan, budget: Budget) -> Searched {
+    pub(super) fn search_new(&self, plan: SearchPlan, budget: Budget) -> Searched {
         let (packs, has_reference) =
             (self.programs.start == Start::Warm, self.programs.reference.is_some());
         let guide = &if self.guidance == Guidance::Off { Guide::default() } else { self.guide() };
@@ -171,6 +173,7 @@ impl StressTest<'_> {
             spec: spec.map(|file| &file.spec),
             shard: plan.shard,
             goal: &goal,
+            forgives_reference: plan.is_guess,
             ..search
         })
     }

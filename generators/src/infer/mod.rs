@@ -181,6 +181,12 @@ impl Learned {
         self.shown.beyond(text)
     }
 
+    /// The counts and lengths that may go lower than any seen, each with the least that was.
+    #[doc(hidden)]
+    pub fn least_seen(&self) -> &[(String, i128)] {
+        &self.least_seen
+    }
+
     /// The counts and lengths of `input` that are lower than any seen, each at its lowest.
     pub fn below_seen(&self, input: &Input) -> Vec<Below> {
         // The loose spec reads whatever the others do, and has the same names.

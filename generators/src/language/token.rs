@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-pub use super::forms::brackets::depth as bracket_depth;
 use super::spec::{Bounds, Field, Form, Kind};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

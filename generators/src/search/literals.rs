@@ -35,8 +35,8 @@ const OPERATORS: [Operator; 5] = [
 fn expression(text: &mut &str, level: u8, parts: &mut Vec<i128>) -> Option<i128> {
     let mut value = literal(text)?;
     loop {
-        // A bracket may close, as in `(1 << 20) - 1`.
-        let rest = text.trim_start_matches([' ', ')']);
+        // A bracket may close around all that came before, as in `(1 << 20) - 1`.
+        let rest = text.trim_start_matches(|c| c == ' ' || c == ')' && level == 0);
         let operator =
             OPERATORS.iter().find(|it| rest.starts_with(it.0)).filter(|it| it.1 >= level);
         let Some((sign, binding, apply)) = operator else { return Some(value) };

@@ -19,7 +19,7 @@ type Line = Vec<String>;
 pub fn split(input: &str) -> (Vec<Vec<Line>>, String) {
     let (mut blocks, mut prose) = (vec![Vec::new()], String::new());
     for line in input.lines().filter(|line| !line.trim().is_empty()) {
-        let is_prose = re!(r"[A-Za-z]{2,},? [a-z]{2,} [A-Za-z]+ |[a-z] [a-z]{2,}[.:]|[<>=]|^ *[-*•] |[a-z]{3}:|\w[.:] \w+ \w").is_match(line);
+        let is_prose = re!(r"[A-Za-z]{2,},? [a-z]{3,} [A-Za-z]+ |\b(is|of|are|the|and) \S|[a-z] [a-z]{2,}[.:]|[<>=]|^ *[-*•] |[a-z]{3}:|\w[.:] \w+ \w").is_match(line);
         if is_prose {
             prose += &format!("{line}\n");
             blocks.push(Vec::new());

@@ -17,6 +17,8 @@ pub struct Draft<'s> {
     pub fields: Vec<Field>,
     /// The root comes first.
     pub blocks: Vec<Block>,
+    /// The names that stand for the length of a string, each with that as a formula.
+    pub lengths: Vec<(String, String)>,
     samples: &'s [&'s [u8]],
 }
 
@@ -38,6 +40,8 @@ pub struct Field {
     /// Its tokens in the samples.
     seen: Vec<String>,
     pub is_count: bool,
+    /// Whether it is text with spaces in it.
+    is_line: bool,
 }
 
 #[derive(Clone, Default)]
@@ -48,6 +52,8 @@ pub struct Block {
     /// For a graph: its number of vertices, and its flags.
     pub graph: Option<(String, BTreeSet<&'static str>)>,
     pub polygon: Option<&'static str>,
+    /// The line that ends it.
+    marker: Option<String>,
     body: Vec<Entry>,
     pub rules: Vec<String>,
 }
@@ -62,18 +68,27 @@ enum Entry {
 impl<'s> Draft<'s> {
     /// Fails unless the layout fits the samples.
     pub fn new(layout: Vec<Node>, samples: &'s [&'s [u8]]) -> Result<Self, String> {
-        let mut draft = Draft { fields: Vec::new(), blocks: vec![Block::default()], samples };
+        let mut draft = Draft { fields: Vec::new(), blocks: vec![Block::default()], lengths: Vec::new(), samples };
         draft.add(&layout, 0);
         if draft.fields.len() > MOST_FIELDS {
             return Err(format!("its layout has over {MOST_FIELDS} fields"));
         }
-        let arrays = Vec::from_iter((0..draft.fields.len()).filter(|&id| draft.fields[id].len.is_some()).take(MOST_DOUBTS));
+        // A string that is alone on its line may have spaces in it.
+        let is_lone_string = |id: usize| {
+            let Field { name, block, .. } = &draft.fields[id];
+            name.eq_ignore_ascii_case("s") && draft.blocks[*block].body.iter().any(|it| matches!(it, Entry::Line(line) if *line == (id..id + 1)))
+        };
+        let arrays = Vec::from_iter((0..draft.fields.len()).filter(|&id| draft.fields[id].len.is_some() || is_lone_string(id)).take(MOST_DOUBTS));
         let mut choices = Vec::from_iter(0..1_usize << arrays.len());
         choices.sort_by_key(|it| it.count_ones());
         let mut first_misfit = None;
         for choice in choices {
             let mut other = draft.clone();
-            (0..).zip(&arrays).for_each(|(bit, &id)| other.fields[id].item.is_text ^= choice >> bit & 1 == 1);
+            for (_, &id) in (0..).zip(&arrays).filter(|(bit, _)| choice >> bit & 1 == 1) {
+                let field = &mut other.fields[id];
+                field.is_line = field.len.is_none();
+                field.item.is_text = field.is_line || !field.item.is_text;
+            }
             match other.observe() {
                 Ok(()) => return Ok(other),
                 Err(why) => _ = first_misfit.get_or_insert(why),
@@ -95,6 +110,11 @@ impl<'s> Draft<'s> {
                     let inner = self.blocks.len() - 1;
                     self.add(body, inner);
                     Entry::Repeat(inner)
+                }
+                Node::Until(marker, body) => {
+                    self.blocks.push(Block { marker: marker.clone(), ..Block::default() });
+                    self.add(body, 1);
+                    Entry::Repeat(1)
                 }
                 Node::Either(forms) => Entry::Either(Vec::from_iter(forms.iter().map(|form| {
                     self.blocks.push(Block { parent: block, ..Block::default() });
@@ -175,6 +195,20 @@ impl<'s> Draft<'s> {
         misfit.map_or(Ok(spec), |error| Err(format!("a sample does not fit: {}", error.message)))
     }
 
+    /// Gives each field without limits those of another with its name, as a query's `u` has the
+    /// edges', or the upper limit of a later field that it is below.
+    pub fn share_limits(&mut self) {
+        for id in (0..self.fields.len()).rev() {
+            let own = &self.fields[id];
+            let is_above = |it: &&Field| it.lower.iter().any(|it| it.strip_suffix("+1").unwrap_or(it) == own.name);
+            let twins = self.fields.iter().filter(|it| it.item.name == own.item.name && own.lower.is_empty());
+            let donors = twins.map(|it| (it.lower.clone(), it.upper.clone()));
+            let donors = donors.chain(self.fields[id..].iter().filter(is_above).map(|it| (own.lower.clone(), it.upper.clone())));
+            let donors = Vec::from_iter(donors.filter(|it| own.upper.is_empty() && !it.1.is_empty()));
+            donors.into_iter().find(|limits| self.attempt(|it| (it.fields[id].lower, it.fields[id].upper) = limits.clone()));
+        }
+    }
+
     /// The fields that have no limit from the statement.
     pub fn guessed(&self) -> Vec<String> {
         let is_end = |id: usize| self.ends_of(self.fields[id].block).contains(&id);
@@ -209,7 +243,7 @@ impl<'s> Draft<'s> {
 
     fn lines(&self, block: usize, is_loose: bool) -> Vec<String> {
         let braces = |inner| match &self.lines(inner, is_loose)[..] {
-            [only] => format!("{{ {only} }}"),
+            [only] if !only.contains('\n') => format!("{{ {only} }}"),
             lines => format!("{{\n  {}\n}}", lines.join("\n").replace('\n', "\n  ")),
         };
         let declare = |id: usize| match self.ends_of(block).contains(&id) {
@@ -222,7 +256,7 @@ impl<'s> Draft<'s> {
                 Entry::Line(fields) => Vec::from_iter(fields.clone().map(declare)).join(", "),
                 Entry::Either(forms) => format!("either {}", Vec::from_iter(forms.iter().map(|&it| braces(it))).join("\nor ")),
                 &Entry::Repeat(inner) => {
-                    let Block { count, graph, polygon, is_cases, .. } = &self.blocks[inner];
+                    let Block { count, graph, polygon, is_cases, marker, .. } = &self.blocks[inner];
                     let words = |flags: &BTreeSet<&str>| String::from_iter(flags.iter().map(|it| format!(" {it}")));
                     let header = match (graph, polygon) {
                         (Some((vertices, flags)), _) if flags.contains("tree") => {
@@ -231,18 +265,23 @@ impl<'s> Draft<'s> {
                         (Some((vertices, flags)), _) => format!("graph {vertices}, {count}{}", words(flags)),
                         (_, Some(kind)) => format!("polygon {count} {kind}"),
                         _ if *is_cases => format!("cases {}", lines.pop().unwrap_or_default()),
-                        _ if count.is_empty() => "repeat 1..1e5".into(),
+                        _ if count.is_empty() => "repeat 1..1000".into(),
                         _ => format!("repeat {count}"),
                     };
-                    format!("{header} {}", braces(inner))
+                    let until = marker.as_ref().map(|it| format!(" until {it}"));
+                    format!("{header} {}{}", braces(inner), until.unwrap_or_default())
                 }
             };
             lines.push(line);
         }
-        // Such a graph has no loops anyway.
-        let is_simple = self.blocks[block].graph.as_ref().is_some_and(|it| it.1.contains("tree") || it.1.contains("simple"));
-        let no_loops = format!("require {}", Vec::from_iter(self.ends_of(block).map(|id| &*self.fields[id].name)).join(" != "));
-        lines.extend(self.blocks[block].rules.iter().filter(|it| !is_simple || **it != no_loops).cloned());
+        // Such a graph has no loops and no double edges anyway.
+        let is_simple = |&block: &usize| self.blocks[block].graph.as_ref().is_some_and(|it| it.1.contains("tree") || it.1.contains("simple"));
+        let needless = Vec::from_iter((0..self.blocks.len()).filter(is_simple).flat_map(|graph| {
+            let ends = Vec::from_iter(self.ends_of(graph).map(|id| &*self.fields[id].name));
+            [(graph, format!("require {}", ends.join(" != "))), (self.blocks[graph].parent, format!("require distinct({})", ends.join(", ")))]
+        }));
+        let rules = self.blocks[block].rules.iter().cloned();
+        lines.extend(rules.filter(|it| !needless.contains(&(block, it.clone()))));
         lines
     }
 }
@@ -265,12 +304,14 @@ impl Field {
         let domain = match &self.domain {
             Some(domain) => domain.clone(),
             _ if is_loose && self.is_count && !item.is_text => "0..1e18".into(),
+            _ if is_loose && self.is_line => "line(1..1e9, \" -~\")".into(),
             _ if is_loose => format!("string({}, \"!-~\")", letters.map_or("1..1e9", |it| it)),
             _ if self.is_text() => {
                 let lengths = letters.cloned().unwrap_or_else(|| self.range(seen.iter().map(|it| it.len() as f64)));
                 let shown = String::from_iter(BTreeSet::from_iter(seen.iter().flat_map(|it| it.chars())).into_iter().map(escaped));
                 let alphabet = [&*self.alphabet, &shown, "a-z"].into_iter().find(|it| !it.is_empty());
-                format!("string({lengths}, \"{}\")", alphabet.unwrap_or_default())
+                let (form, space) = if self.is_line { ("line", " ") } else { ("string", "") };
+                format!("{form}({lengths}, \"{}{space}\")", alphabet.unwrap_or_default().trim())
             }
             _ => {
                 let places = seen.iter().chain(&self.lower).chain(&self.upper).filter_map(|it| Some(it.split_once('.')?.1.len())).max();

@@ -7,6 +7,8 @@ pub enum Node {
     Repeat(String, Vec<Node>),
     /// The field before it gives their number.
     Cases(Vec<Node>),
+    /// Data sets that go on until a line of these tokens, or else to the end of the file.
+    Until(Option<String>, Vec<Node>),
     /// Lines that start with different literal tokens.
     Either(Vec<Vec<Item>>),
 }
@@ -21,6 +23,14 @@ pub struct Item {
     pub is_text: bool,
     /// Whether `name` is the token itself.
     pub is_literal: bool,
+}
+
+/// A layout, and then the ways in which it may repeat without the statement's showing it.
+pub fn readings(layout: Vec<Node>) -> [Vec<Node>; 4] {
+    let width = if let Some(Node::Line(items)) = layout.first() { items.len() } else { 1 };
+    let until = |marker| vec![Node::Until(marker, layout.clone())];
+    let (zeros, zero, end) = (until(Some(vec!["0"; width].join(", "))), until(Some("0".into())), until(None));
+    [layout, zeros, zero, end]
 }
 
 impl Item {
@@ -49,6 +59,9 @@ impl Item {
 pub fn span(first: &str, last: &str) -> Option<String> {
     let (mut from, mut to) = (Vec::from_iter(first.split(',')), Vec::from_iter(last.split(',')));
     // Two subscripts may stand side by side, as in `D11` and `D1N`.
+    if to.len() == 2 && first.len() == 2 && first.is_ascii() {
+        from = vec![&first[..1], &first[1..]];
+    }
     if let ([one], [other]) = (&from[..], &to[..]) && one.len() == 2 && one.is_ascii() && other.len() >= 2 && other.is_ascii() {
         let cut = if other[..1] == one[..1] { 1 } else { other.len() - 1 };
         (from, to) = (vec![&one[..1], &one[1..]], vec![&other[..cut], &other[cut..]]);

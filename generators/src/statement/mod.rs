@@ -34,6 +34,7 @@ use sections::Sections;
 const MOST_BYTES: usize = 4 << 20;
 
 /// What a statement says.
+#[non_exhaustive]
 pub struct Statement {
     /// Or why there is none.
     pub spec: Result<Spec, String>,
@@ -105,11 +106,22 @@ fn read_input<'s>(sections: &Sections, samples: &'s [&'s [u8]], unread: &mut Vec
     let promised = sections::sentences(&sections.legend).into_iter().filter(|it| it.text.contains("guarantee"));
     sentences.extend(sections::sentences(&sections.constraints).into_iter().chain(promised));
 
-    let draft = layout.ok_or("no layout of the input was found in it".to_owned()).and_then(|it| Draft::new(it, samples));
+    let draft = layout.ok_or("no layout of the input was found in it".to_owned()).and_then(|layout| {
+        let [plain, others @ ..] = layout::readings(layout);
+        let others = others.into_iter().filter(|_| !samples.is_empty());
+        Draft::new(plain, samples).or_else(|why| others.filter_map(|it| Draft::new(it, samples).ok()).next().ok_or(why))
+    });
     let mut draft = draft.inspect_err(|_| unread.extend(sentences.iter().filter(|it| !it.is_layout).map(|it| it.text.clone())))?;
+    // A length may have a name that is not in the input.
+    for found in re!(r"\b([A-Za-z]) of length ([A-Za-z])\b").captures_iter(&sections.whole) {
+        if let ([_], []) = (&draft.resolve(&found[1])[..], &draft.resolve(&found[2])[..]) {
+            draft.lengths.push((found[2].into(), format!("|{}|", &found[1])));
+        }
+    }
     // Whether a field is text decides what `|s|` means, and limits decide which fields are vertices.
     sentences.iter().for_each(|it| promises::note_strings(&mut draft, it));
     let rests = Vec::from_iter(sentences.iter().map(|it| relations::apply(&mut draft, it)));
+    draft.share_limits();
     promises::guess_from_legend(&mut draft, &sections.legend);
     for (sentence, rest) in sentences.iter().zip(rests) {
         let is_kept = promises::apply(&mut draft, sentence, rest.as_deref().unwrap_or(&sentence.text));

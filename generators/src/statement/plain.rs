@@ -19,7 +19,7 @@ const SPELLINGS: [(&str, &str, &[&str]); 17] = [
     (".", "．・", &[]),
     (":", "：", &[]),
     (" — ", "—–", &[]),
-    (" ", "\u{a0}\u{2009}\u{202f}\u{3000}\t", &["quad", "qquad", "space"]),
+    (" ", "\u{a0}\u{2009}\u{202f}\u{3000}\t", &["quad", "qquad", "space", "thinspace"]),
     ("\"", "“”«»", &[]),
     ("|", "∣", &["lvert", "rvert", "vert", "mid"]),
     (" in ", "∈", &["in"]),
@@ -83,10 +83,11 @@ pub fn without_markup(text: &str, is_flattened: bool) -> String {
         let spell = |found: &regex_lite::Captures| format!("{mark}{{{}}}", String::from_iter(found[0].chars().filter_map(usual)));
         text = pattern.replace_all(&text, spell).into_owned();
     }
+    text = re!(" +").replace_all(&text, " ").into_owned();
     let ungrouped = |found: &regex_lite::Captures| found[0].replace([' ', ','], "");
     text = re!(r"\b[1-9]\d{0,2}(?:[ ,]\d{3})+\b").replace_all(&text, ungrouped).into_owned();
     if is_flattened {
         text = re!(r"([<>=*-] *|exceed |most |than )10([3-9]|1[0-8])\b").replace_all(&text, "${1}10^$2").into_owned();
     }
-    re!(" +").replace_all(&re!(r" *([_^]) *").replace_all(&text, "$1"), " ").into_owned()
+    re!(r" *([_^]) *").replace_all(&text, "$1").into_owned()
 }

@@ -14,7 +14,7 @@ fn phrases() -> [(&'static Regex, Keeper); 20] {
         (re!(r"sum of (?:all |the |values |lengths? |of |strings? )*(\S+(?: and \S+)?) (?:over|across|in|for|among) all (?:the )?(?:test ?cases|tests|cases)[a-z ]*? (?:does not exceed|doesn't exceed|is at most|is not greater than|will not exceed|is no more than|won't exceed) (\S+?(?: ?\* ?\S+?)?)\.?$"), total),
         (re!(r"(?:(?:each of )?(\S)(?: and (\S))? (?:each )?(?:appears?|occurs?) exactly once|exactly one (?:occurrence of |cell |character |square )?(\S)(?: and (?:exactly )?one (\S))?(?:\s|\.|$))"), once),
         (re!(r"(?i)(?:no two|not? (?:more than one|multiple|parallel|repeated|duplicate)|at most one|no multi-)[a-z ]*?(?:same pair|edges?|roads?|pair)[a-z ]*|(?:no|not contain(?: any)?|without|neither|nor|or) (?:self-?\s?)?loops|\bsimple(?: [a-z,]+){0,3} graph|graph is (?:\w+ and )?simple"), |draft, _, _| graph(draft, "simple")),
-        (re!(r"(?:forms?|is|given|describes?) an? (?:\w+ )?tree"), |draft, _, _| graph(draft, "tree")),
+        (re!(r"(?:forms?|is|given|describes?) (?:an? (?:\w+ )?)?tree"), |draft, _, _| graph(draft, "tree")),
         (re!(r"(?i)\bconnected\b(?: [a-z,]+){0,3} graph|(?:is|and) connected\b(?: *[.,]| and|$)|(?:reach\w*|travel|get|go|route|path) .*(?:any|every|each|all) (?:other|two|pair)[a-z ]*"), |draft, _, _| graph(draft, "connected")),
         (re!(r"acyclic|\bDAG\b|(?:no|not contain(?: any)?) (?:directed )?cycles"), |draft, _, _| graph(draft, "acyclic")),
         (re!(r"\bdirected\b|one-way"), |draft, _, _| graph(draft, "directed")),

@@ -1,7 +1,7 @@
 //! Reads chains of inequalities, such as `1 <= l < r <= n`, into bounds and conditions.
 
 use super::draft::Draft;
-use super::layout::{Item, plus};
+use super::layout::{Item, plus, span};
 use super::sections::Sentence;
 
 /// Terms that stand between the same two signs, and the sign after them.
@@ -149,7 +149,24 @@ impl Draft<'_> {
         Some((text, used)).filter(|it| !it.0.is_empty())
     }
 
+    /// The array that `a_0` or `a_{N-1}` is one element of, and that element as the spec writes it.
+    fn element(&self, term: &str) -> Option<(usize, String)> {
+        let (&[id], place) = (&self.resolve(term)[..], Item::named(term).subscript) else { return None };
+        let field = Some(&self.fields[id]).filter(|it| it.len.is_some() && is_name(term))?;
+        let place = span(&field.item.subscript, &place).or((place == field.item.subscript).then(|| "1".into()));
+        let (place, _) = self.expression(&place.filter(|it| !it.contains(['i', 'j', 'k']))?, &|it| it < id)?;
+        Some((id, format!("{}[{place}]", field.name))).filter(|_| field.item.subscript.parse::<u8>().is_ok())
+    }
+
     fn apply_chain(&mut self, mut chain: Vec<Link>) -> bool {
+        for term in chain.iter_mut().flat_map(|link| &mut link.0) {
+            *term = self.lengths.iter().find(|it| it.0 == *term).map_or(&*term, |it| &it.1).clone();
+        }
+        if let [(left, sign), (right, _)] = &chain[..] && let ([left], [right]) = (&left[..], &right[..]) && let Some((id, element)) = self.element(left) {
+            let Some((value, _)) = self.expression(right, &|it| it < id) else { return false };
+            let (block, sign) = (self.fields[id].block, if *sign == "=" { "==" } else { sign });
+            return self.attempt(|it| it.blocks[block].rules.push(format!("require {element} {sign} {value}")));
+        }
         let is_index = |term: &String| re!("^[ijk]$").is_match(term) && self.resolve(term).is_empty();
         let is_about_field = |term: &String| !self.resolve(term.trim_matches('|')).is_empty() && term.contains('_');
         let terms = || chain.iter().flat_map(|link| &link.0);

@@ -4,6 +4,7 @@ use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::clues::ClueFlags;
 use crate::cli::flags::{
     BuildFlags, ColdFlag, HtmlFlag, JobsFlag, JsonFlag, LimitFlags, ProblemFlag, SpecFlags,
     duration,
@@ -23,6 +24,8 @@ pub struct StressFlags {
     pub no_reference: bool,
     #[command(flatten)]
     pub spec: SpecFlags,
+    #[command(flatten)]
+    pub clues: ClueFlags,
     #[command(flatten)]
     pub problem: ProblemFlag,
     /// The same seed gives the same inputs [default: a random one]
@@ -77,6 +80,8 @@ impl StressFlags {
         let LimitFlags { time_limit, memory_bytes } = self.limits;
         add("--problem", &mut self.problem.problem.iter().cloned());
         add("--spec", &mut self.spec.spec.iter().map(shown));
+        add("--statement", &mut self.clues.statement.iter().map(shown));
+        add("--samples", &mut self.clues.samples.iter().map(shown));
         add("--with", &mut self.spec.with.iter().cloned());
         add("--validator", &mut self.validator.iter().cloned());
         for (flag, value) in self.grading.given() {

@@ -1,5 +1,6 @@
 //! What `stress` and `shrink` share: a solution is set against a reference, and the result is shown.
 
+mod clues;
 mod flags;
 
 use std::time::Duration;
@@ -11,7 +12,7 @@ pub use flags::StressFlags;
 use super::{Status, shard};
 use crate::cancel::Cancel;
 use crate::judge::Sources;
-use crate::problem::{FullProblem, SpecFile};
+use crate::problem::SpecFile;
 use crate::program::{BuildError, Source, precompile_during};
 use crate::report::stress::{Context, Json, NextSteps, Setting, ShardDetails};
 use crate::report::{self, Progress, html};
@@ -23,7 +24,10 @@ use crate::stress::{Findings, Guidance, Insights, Outcome, Saved, StressTest};
 pub struct StressSetup<'a> {
     pub spec: Option<SpecFile>,
     flags: &'a StressFlags,
-    pub problem: Option<FullProblem>,
+    /// Valid inputs, which stand in for a spec.
+    pub samples: Vec<Vec<u8>>,
+    /// Whether the spec is from a statement that was not fully understood.
+    is_spec_in_doubt: bool,
     solution: Source,
     pub sources: Sources,
 }
@@ -53,17 +57,25 @@ impl<'a> StressSetup<'a> {
             Some(text) => vec![Source::parse(text)?],
             None => problem.iter().flat_map(|it| it.validators()).cloned().collect(),
         };
-        let spec = flags.spec.load(problem)?;
+        let has_spec = flags.spec.spec.is_some() || problem.is_some_and(|it| it.spec.is_some());
+        let clues = flags.clues.load(problem.filter(|_| !has_spec))?;
+        let stated = flags.spec.spec.is_none().then(|| clues.spec(&flags.spec.with)).transpose()?.flatten();
+        let is_spec_in_doubt = stated.is_some() && clues.has_unread();
+        let spec = if stated.is_some() { stated } else { flags.spec.load(problem)? };
+        let (mut grading, mut limits) = (flags.grading.plan(problem)?, flags.limits.limits(problem));
+        if problem.is_none() {
+            clues.settle(&flags.limits, &mut limits, &mut grading)?;
+        }
         let sources = Sources {
             reference,
             brute: None,
-            grading: flags.grading.plan(problem)?,
+            grading,
             validators,
             generators: generator.into_iter().map(Source::parse).collect::<Result<_>>()?,
-            limits: flags.limits.limits(problem),
+            limits,
             start: flags.cold.start(),
         };
-        Ok(Self { spec, flags, problem: loaded, solution, sources })
+        Ok(Self { spec, flags, samples: clues.samples, is_spec_in_doubt, solution, sources })
     }
 
     /// Builds the programs, does `work` with them, and prints what comes of it.
@@ -156,6 +168,7 @@ impl<'a> StressSetup<'a> {
             command: self.flags.command(),
             generator,
             can_sanitize: self.solution.can_sanitize() && !self.flags.build.sanitize,
+            is_spec_in_doubt: self.is_spec_in_doubt,
             is_packing_off: self.flags.cold.cold
                 && self.spec.as_ref().is_some_and(|it| it.spec.has_cases()),
         })

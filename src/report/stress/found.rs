@@ -1,6 +1,6 @@
 //! The text that shows a counterexample.
 
-use super::{Context, Setting, seed};
+use super::{Context, seed};
 use crate::judge::Evidence;
 use crate::problem::Verdict;
 use crate::program::CrashSite;
@@ -122,8 +122,11 @@ pub fn remarks(found: &Counterexample, context: &Context) -> Vec<String> {
         let what = if is_final { "This input" } else { "Before minimising, the input" };
         format!("{what} came from: {}", escape(command))
     }));
+    if context.next.as_ref().is_some_and(|it| it.is_spec_in_doubt) {
+        remarks.push("Check this input against the sentences of the statement that were not understood.".into());
+    }
     match &found.format {
-        Some(Ok(format)) => remarks.extend(learned(format, setting)),
+        Some(Ok(format)) => remarks.extend(learned(format, context)),
         Some(Err(why)) => remarks.push(format!(
             "The format could not be learned: {}. Add --spec FILE to minimise this input.",
             escape(why.trim_end())
@@ -195,7 +198,8 @@ fn kinship(file: &str, notes: &Notes) -> Vec<String> {
 }
 
 /// What the reader should check when the format is refute's guess.
-fn learned(format: &LearnedFormat, setting: &Setting) -> Vec<String> {
+fn learned(format: &LearnedFormat, context: &Context) -> Vec<String> {
+    let Context { setting, notes, .. } = context;
     let check = match setting.has_validator {
         true => ", and the validator accepts this one",
         false => ", so check this one against the statement",
@@ -205,9 +209,14 @@ fn learned(format: &LearnedFormat, setting: &Setting) -> Vec<String> {
     let below = format.below.iter().map(|count| {
         format!("{} = {} (least seen: {})", count.name, count.value, count.least_seen)
     });
-    if !format.below.is_empty() {
+    if !notes.beyond_samples.is_empty() {
+        lines.push(format!("It goes beyond the samples: {}.", escape(notes.beyond_samples.join("; "))));
+    } else if !format.below.is_empty() {
         lines.push(format!("Lower than in any input seen: {}.", Vec::from_iter(below).join(", ")));
     }
+    lines.extend(notes.floors.iter().map(|(name, least)| {
+        format!("With {name} below {least} the reference crashes or prints its \"infinity\", so that was taken to be invalid.")
+    }));
     lines.extend(format.within_seen_path.as_ref().map(|file| {
         format!("The smallest failure found within the counts seen is in {}.", path(file))
     }));

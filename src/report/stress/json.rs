@@ -79,6 +79,8 @@ struct JsonCounterexample<'a> {
     /// Whether it breaks a time or memory limit only narrowly.
     borderline: bool,
     learned: Option<JsonLearned<'a>>,
+    /// Each way in which it goes beyond the samples, if the search had nothing else.
+    beyond_samples: Vec<String>,
     /// Why the format could not be learned.
     not_learned: Option<&'a str>,
     crash_site: Option<&'a CrashSite>,
@@ -163,6 +165,7 @@ impl<'a> Json<'a> {
                 repeat: setting.repeat,
                 borderline: found.failure.margin == Margin::Narrow,
                 learned: found.format.iter().flatten().next().map(JsonLearned::new),
+                beyond_samples: Vec::new(),
                 not_learned: found.format.as_ref().and_then(|it| Some(&**it.as_ref().err()?)),
                 crash_site: found.crash_site.as_ref(),
             }),
@@ -177,6 +180,7 @@ impl<'a> Json<'a> {
         self.slowest = notes.slowest.as_ref().map(Into::into);
         if let Some(it) = &mut self.counterexample {
             (it.fresh, it.generator_command) = (notes.is_fresh, notes.generator_command.clone());
+            it.beyond_samples.clone_from(&notes.beyond_samples);
         }
         self
     }

@@ -45,6 +45,8 @@ pub(crate) struct NextSteps {
     pub command: String,
     pub generator: Option<String>,
     pub can_sanitize: bool,
+    /// Whether the spec is from a statement that was not fully understood.
+    pub is_spec_in_doubt: bool,
     /// Whether the spec has cases, but each input held only one.
     pub is_packing_off: bool,
 }

@@ -14,6 +14,10 @@ pub fn nothing_found(outcome: &Outcome, context: &Context) -> String {
     let is_complete = tally.is_complete == Some(true);
     let first = if is_complete { claim(tally, setting) } else { headline(outcome, setting) };
     let advice = gaps::advice(tally, context).filter(|_| !outcome.interrupted);
+    let advice = match context.notes.is_from_samples {
+        true => Some("The limits were guessed from the samples. To search up to the real ones, add --statement FILE.".into()),
+        false => advice,
+    };
     let lines =
         [Some(first), gaps::covered(tally, context), gaps::not_covered(tally, context), advice];
     lines.into_iter().flatten().map(|line| line + "\n").collect()

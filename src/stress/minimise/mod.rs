@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use refute_generators::{Learned, Spec};
+use refute_generators::Spec;
 
 pub(super) use smaller::{Goal, look_for_smaller};
 
@@ -43,13 +43,23 @@ pub(super) fn counterexample(
     if let Some(time) = test.minimise_time {
         learned = format.learned(test).map(|it| it.as_ref().map_err(|why| format!("{why:#}")));
         let cancel = test.cancel.within(time);
-        if let Some(spec) = format.spec(test) {
+        if let Some(spec) = format.spec(test).filter(|_| !format.is_searched) {
             skip_to_smaller(test, &mut found, spec)?;
         }
         if let Some(file) = format.given {
             method = descent::minimise(test, &mut found, &file.spec, cancel)?;
+        } else if let Some(Ok(spec)) = learned.as_ref().filter(|_| format.is_searched) {
+            // The earliest stage that allows the input assumes least.
+            for stage in spec.learned.stages() {
+                if method.is_none() {
+                    found.input = None;
+                    method = descent::minimise(test, &mut found, &spec.floored(&stage.spec), cancel)?;
+                }
+            }
+            found.notes.beyond_samples = spec.learned.beyond(&found.failure.evidence.input);
         } else if let Some(Ok(spec)) = learned {
-            (method, within_seen) = minimise_as_learned(test, &mut found, &spec.learned, cancel)?;
+            found.notes.floors = spec.floors.clone();
+            (method, within_seen) = minimise_as_learned(test, &mut found, spec, cancel)?;
             if method.is_none() {
                 learned = Some(Err("this input is unlike those that the generator makes".into()));
             }
@@ -137,9 +147,10 @@ fn ask_reference_again(
 fn minimise_as_learned(
     test: &StressTest,
     found: &mut Found,
-    learned: &Learned,
+    format: &LearnedSpec,
     cancel: Cancel,
 ) -> Result<(Option<Method>, Option<Test>)> {
+    let (learned, floored) = (&format.learned, format.floored(&format.learned.spec));
     let mut minimise = |spec, cancel| {
         // Each format has a structure of its own.
         found.input = None;
@@ -153,7 +164,7 @@ fn minimise_as_learned(
     let brief = (test.minimise_time.unwrap_or_default() / 4).min(Duration::from_secs(5));
     let (mut method, within_seen) = minimise(&learned.as_seen, cancel.within(brief))?.unzip();
     let loose = test.programs.validators.first().map(|_| &learned.loose);
-    for spec in [&learned.spec].into_iter().chain(loose) {
+    for spec in [&floored].into_iter().chain(loose) {
         method = minimise(spec, cancel)?.map(|(method, _)| method).or(method);
     }
     Ok((method, within_seen))
@@ -162,7 +173,7 @@ fn minimise_as_learned(
 /// Saves the learned spec beside the input at `path`, and `within_seen` too if a count went lower.
 fn save_format(
     test: &StressTest,
-    LearnedSpec { learned, examples }: &LearnedSpec,
+    LearnedSpec { learned, examples, .. }: &LearnedSpec,
     input: &[u8],
     within_seen: Option<Test>,
     path: Option<&PathBuf>,
