@@ -198,16 +198,7 @@ impl<'a> Deletion<'a> {
 
     fn drop_bracket_pairs(&mut self, sequence: &Sequence) {
         let Cell::Value(_, Value::Text(text)) = &mut self.cells[sequence.cell] else { return };
-        let (mut opened, mut unclosed) = (0, Vec::new());
-        let stays = |&&bracket: &&u8| {
-            if bracket == b'(' {
-                unclosed.push(opened);
-                opened += 1;
-            }
-            let pair = if bracket == b'(' { unclosed.last().copied() } else { unclosed.pop() };
-            pair.is_some_and(|pair| !self.run.contains(&pair))
-        };
-        *text = text.iter().filter(stays).copied().collect();
+        *text = crate::forms::brackets::without_pairs(text, &self.run).into();
         let len = text.len() as i128;
         if let Some(link) = sequence.length {
             self.set(link.cell, (len - link.offset) / link.factor);

@@ -1,5 +1,6 @@
 //! How the values of the forms in `language/forms/` are made, and mended after an edit.
 
+pub(crate) mod brackets;
 mod polygon;
 mod routes;
 
@@ -22,6 +23,14 @@ pub(crate) fn rows(
     match form {
         RowsForm::Polygon(form) => polygon::vertices(form.convex, len, sides, random),
         RowsForm::Routes(form) => routes::edges(form, scope, plain, random),
+    }
+}
+
+/// Bounds on how many rows can meet `form`. They never rule out a valid input.
+pub(crate) fn row_counts(form: &RowsForm, sides: [Bounds; 2]) -> Bounds {
+    match form {
+        RowsForm::Polygon(form) => polygon::counts(form.convex, sides),
+        RowsForm::Routes(_) => Bounds::new(0, i128::MAX),
     }
 }
 

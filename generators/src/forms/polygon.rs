@@ -22,6 +22,14 @@ pub(super) fn vertices(
     Some(points)
 }
 
+/// A convex polygon has at most two vertices in a row of the grid, and on a grid of P points, about
+/// the cube root of 44 P in all.
+pub(super) fn counts(convex: bool, sides: [Bounds; 2]) -> Bounds {
+    let [width, height] = sides.map(|side| side.size().min(1 << 40));
+    let most = (46.0 * (width * height) as f64).cbrt() as i128;
+    Bounds::new(3, if convex { most.min(2 * width.min(height)) } else { width * height })
+}
+
 /// Random points, joined from left to right below a line and back above it.
 fn monotone(len: usize, sides: [Bounds; 2], random: &mut Random) -> Vec<Pair> {
     let mut points = BTreeSet::new();

@@ -26,7 +26,7 @@ use crate::search::{Aim, Palette};
 
 pub(crate) use random::Random;
 use sampler::Sampler;
-pub(crate) use style::around;
+pub(crate) use style::{Style, around};
 
 /// How many bytes may be drawn and thrown away, besides a few times the least input.
 const MAX_WASTE: usize = 30_000_000;

@@ -168,7 +168,9 @@ impl<'p> Sampler<'p> {
                 letters = self.letters_by(motif, len, alphabet)
             }
             Form::Free => letters = text::letters(len, alphabet, style, &mut self.random),
-            Form::Structured => letters = text::brackets(len, style, &mut self.random),
+            Form::Structured => {
+                letters = crate::forms::brackets::draw(len, style, &mut self.random)
+            }
             Form::Pattern(pattern) => {
                 text::matching(pattern, len, (alphabet, style), &mut self.random, &mut letters)
             }

@@ -34,23 +34,6 @@ pub fn letters(len: usize, alphabet: &[u8], style: Style, random: &mut Random) -
     text
 }
 
-pub fn brackets(len: usize, style: Style, random: &mut Random) -> Vec<u8> {
-    let mut text = b"()".repeat(len / 2);
-    match style {
-        Style::Low(_) => return text,
-        Style::High(_) => text.sort_unstable(),
-        _ => random.shuffle(&mut text),
-    }
-    // Starting just after the deepest dip makes any shuffle balanced.
-    let (mut depth, mut deepest) = (0_i64, (0, 0));
-    for (at, &bracket) in text.iter().enumerate() {
-        depth += if bracket == b'(' { 1 } else { -1 };
-        deepest = deepest.min((depth, at + 1));
-    }
-    text.rotate_left(deepest.1);
-    text
-}
-
 /// Appends a match of `pattern`, as near to `len` letters as is easy, out of `alphabet` if it can.
 pub fn matching(
     pattern: &Pattern,

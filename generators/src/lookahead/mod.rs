@@ -138,8 +138,11 @@ fn needs(spec: &Spec) -> Vec<(BlockId, Need)> {
         );
         let Runs::Times(times) = &block.runs else { continue };
         needs.push((block.parent, not_negative(times)));
-        if let Some(crate::language::forms::RowsForm::Polygon(_)) = block.form {
-            needs.push((block.parent, Need::at_most(Expr::number(3), times.clone())));
+        if let Some(form) = &block.form {
+            let counts =
+                crate::forms::row_counts(form, form.fields().map(|id| overall_bounds(spec, id)));
+            needs.push((block.parent, Need::at_most(Expr::number(counts.lo), times.clone())));
+            needs.push((block.parent, Need::at_most(times.clone(), Expr::number(counts.hi))));
         }
         for field in spec.fields[block.fields.clone()].iter().filter(|it| it.block == id) {
             if let (Some(true), Some(lo), Some(hi)) =

@@ -74,6 +74,19 @@ fn each_form_validates_generates_shrinks_and_enumerates() {
 }
 
 #[test]
+fn forms_generate_at_full_size() {
+    for text in [
+        "n: 1e5; polygon n convex { x: -1e9..1e9, y: -1e9..1e9 }",
+        "n: 3..2e5; polygon n convex { x: 0..1000, y: 0..1000 }",
+        "n: 1e5; polygon n simple { x: 0..1e9, y: 0..1e9 }",
+        "n: 1e5; repeat n { x: 1..1e9 sorted distinct }",
+        "n: 5e4; graph n, n directed reachable { u, v }",
+    ] {
+        generate(&spec(text, ""), 1, None);
+    }
+}
+
+#[test]
 fn a_natural_attempt_gets_the_right_spelling() {
     let attempts = [
         ("while x != 0 { x: 0..9 }", "until 0"),

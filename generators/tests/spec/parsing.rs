@@ -81,7 +81,7 @@ fn a_bad_narrowing_says_what_would_do() {
         ("m=3", "the spec has no `m`; its fields are n, a, u, v"),
         ("n=20..30", "it must be in 1..9"),
         ("n", "like `n=1..8`"),
-        ("a=zigzag", "ascending, descending, equal, few-values"),
+        ("a=spiral", "ascending, descending, equal, few-values"),
         ("tree=ring", "path, star"),
     ];
     for (narrowing, part) in cases {
