@@ -8,10 +8,10 @@ use super::Status;
 use super::flags::{BuildFlags, ColdFlag, JobsFlag};
 use crate::cancel::Cancel;
 use crate::judge::{Role, Sources};
+use crate::problem;
 use crate::program::Source;
 use crate::report::{self, Progress};
 use crate::stress::{GeneratorProgram, examples_of};
-use crate::problem;
 
 /// Print a spec read from a statement, or learned from sample inputs or a generator
 #[derive(clap::Args)]

@@ -37,7 +37,10 @@ pub fn run(mut args: Args) -> Result<Status> {
     files::require(&args.input)?;
     if !args.setup.problem.is_present() {
         let mut finder = Finder::beside(&args.setup.solution)?;
-        if args.setup.spec.spec.is_none() && args.generator.is_none() && !args.setup.clues.are_given() {
+        if args.setup.spec.spec.is_none()
+            && args.generator.is_none()
+            && !args.setup.clues.are_given()
+        {
             args.setup.clues.statement = finder.statement()?;
         }
         args.setup.grading.complete(&mut finder)?;

@@ -68,7 +68,8 @@ pub(super) fn statement(path: &Path, text: &str) -> Result<Option<(String, Vec<P
     let (mut filled, mut examples) = (format!("Time limit: {} s\n", info.timelimit), Vec::new());
     let mut is_english = true;
     for piece in text.split("@{") {
-        let (mark, rest) = piece.split_once('}').filter(|it| it.0.contains('.')).unwrap_or(("", piece));
+        let (mark, rest) =
+            piece.split_once('}').filter(|it| it.0.contains('.')).unwrap_or(("", piece));
         let word = match mark.split_once('.').unwrap_or_default() {
             ("lang", language) => {
                 is_english = language != "ja";

@@ -40,8 +40,8 @@ pub use limits::{DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, memory_limit, time_li
 pub use nearby::{Nearby, is_spec};
 pub use plan::{Entry, Recipe, seed_of};
 pub(crate) use scheme::{Acceptance, Combine, Item, Points, Scheme, Stake};
-pub(crate) use statement::{read_samples, read_statement};
 pub use spec::{SpecFile, load_spec};
+pub(crate) use statement::{read_samples, read_statement};
 pub use template::Template;
 pub use test_files::{Test, find_inputs, find_tests};
 pub use test_names::{is_extra, natural_key};

@@ -20,7 +20,11 @@ pub(crate) fn read_samples(paths: &[PathBuf]) -> Result<Vec<Vec<u8>>> {
         for file in find_inputs(path)? {
             if bytes < MOST_SAMPLE_BYTES {
                 let sample = text::read_test(&file)?;
-                ensure!(!sample.trim_ascii().is_empty(), "{} is empty; leave it out", file.display());
+                ensure!(
+                    !sample.trim_ascii().is_empty(),
+                    "{} is empty; leave it out",
+                    file.display()
+                );
                 bytes += sample.len();
                 samples.push(sample);
             }

@@ -10,12 +10,18 @@ use super::{note, warn};
 pub(crate) fn doubts(path: &Path, statement: &Statement) {
     if !statement.unread.is_empty() {
         let quoted = String::from_iter(statement.unread.iter().map(|it| format!("\n  > {it}")));
-        warn(format_args!("in {}, this was not understood, so inputs may break it:{quoted}", path.display()));
+        warn(format_args!(
+            "in {}, this was not understood, so inputs may break it:{quoted}",
+            path.display()
+        ));
     }
     if !statement.guessed.is_empty() {
         let mut names = statement.guessed.clone();
         names.dedup();
-        note(format_args!("No limit was found for {}, so that is a guess from the samples.", names.join(", ")));
+        note(format_args!(
+            "No limit was found for {}, so that is a guess from the samples.",
+            names.join(", ")
+        ));
     }
 }
 

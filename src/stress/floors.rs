@@ -28,7 +28,8 @@ impl StressTest<'_> {
         for (name, least_seen) in learned.least_seen() {
             // The other counts stay within those seen, so that the blame is this one's.
             let others = learned.least_seen().iter().filter(|it| it.0 != *name);
-            let others = Vec::from_iter(others.map(|(other, least)| format!("{other}={least}..1e30")));
+            let others =
+                Vec::from_iter(others.map(|(other, least)| format!("{other}={least}..1e30")));
             let mut floor = 1;
             while floor < HIGHEST_FLOOR.min(*least_seen) {
                 let with = [&others[..], &[format!("{name}={floor}")]].concat();
@@ -44,7 +45,8 @@ impl StressTest<'_> {
 
     /// Whether the reference crashes on such inputs, or gives them all one huge answer.
     fn defeats_reference(&self, generator: &Generator) -> Result<bool> {
-        let limits = TrialLimits { patience: Some(Duration::from_millis(200)), ..self.full_limits() };
+        let limits =
+            TrialLimits { patience: Some(Duration::from_millis(200)), ..self.full_limits() };
         let (mut executor, mut answers) = (self.processes(), Vec::new());
         for seed in 0..DRAWS {
             let Ok(input) = generator.generate(seed, 0, None) else { return Ok(false) };
@@ -56,7 +58,9 @@ impl StressTest<'_> {
                 None => return Ok(false),
             }
         }
-        Ok(answers.iter().all(|it| !it.is_empty() && tokens(it).next() == tokens(&answers[0]).next()))
+        Ok(answers
+            .iter()
+            .all(|it| !it.is_empty() && tokens(it).next() == tokens(&answers[0]).next()))
     }
 }
 

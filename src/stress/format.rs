@@ -9,8 +9,8 @@ use refute_generators::{Learned, Spec, infer};
 
 use super::{Event, GeneratorProgram, StressTest};
 use crate::cancel::Cancel;
-use crate::problem::SpecFile;
 use crate::parallel;
+use crate::problem::SpecFile;
 
 /// How many of a generator's inputs are wanted.
 const WANTED: usize = 300;
@@ -49,7 +49,14 @@ impl LearnedSpec {
 
 impl<'a> Format<'a> {
     pub fn new(given: Option<&'a SpecFile>, generator: Option<GeneratorProgram>) -> Self {
-        Self { given, generator, generated: None, is_searched: false, examples: Vec::new(), learned: OnceCell::new() }
+        Self {
+            given,
+            generator,
+            generated: None,
+            is_searched: false,
+            examples: Vec::new(),
+            learned: OnceCell::new(),
+        }
     }
 
     /// Adds a search's input of this number. A saved input is no example: it may be a minimised

@@ -234,8 +234,12 @@ impl StressTest<'_> {
         let kept = kept.map(|path| format!("\nThe input is in {}", path.display()));
         let advice = match self.spec {
             _ if failure.is_timeout() => "",
-            Some(_) => "\nIf the statement does not allow this input, mend the spec or narrow it with --with.",
-            None => "\nThe input may be invalid. To rule such inputs out, add --statement FILE, --spec FILE or --validator PROGRAM.",
+            Some(_) => {
+                "\nIf the statement does not allow this input, mend the spec or narrow it with --with."
+            }
+            None => {
+                "\nThe input may be invalid. To rule such inputs out, add --statement FILE, --spec FILE or --validator PROGRAM."
+            }
         };
         anyhow!("{}{}{advice}", self.blame_reference(failure), kept.unwrap_or_default())
     }

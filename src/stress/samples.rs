@@ -7,7 +7,9 @@ use refute_generators::Extent;
 
 use super::candidate::Candidate;
 use super::search::Stop;
-use super::{Budget, Finding, Findings, Format, Found, Origin, SearchPlan, StressTest, Supply, Tally};
+use super::{
+    Budget, Finding, Findings, Format, Found, Origin, SearchPlan, StressTest, Supply, Tally,
+};
 use crate::problem::SpecFile;
 
 /// The stages are gone through twice, with these shares of the budget. A failure that is easy to
@@ -15,7 +17,12 @@ use crate::problem::SpecFile;
 const PASSES: [f64; 2] = [0.3, 0.7];
 
 impl StressTest<'_> {
-    pub fn search_from_samples(&self, samples: &[Vec<u8>], seed: u64, budget: Budget) -> Result<Findings> {
+    pub fn search_from_samples(
+        &self,
+        samples: &[Vec<u8>],
+        seed: u64,
+        budget: Budget,
+    ) -> Result<Findings> {
         let mut format = Format::new(None, None);
         format.add_samples(samples.iter().cloned());
         format.is_searched = true;
@@ -26,23 +33,36 @@ impl StressTest<'_> {
         // Each is valid for certain, so a fault of the reference on one is an error.
         for sample in samples {
             let seen = self.examine(sample, self.full_limits())?;
-            if let Some(why) = seen.reference_failure().filter(|_| Candidate::raw(sample.clone()).is_tiny()) {
+            if let Some(why) =
+                seen.reference_failure().filter(|_| Candidate::raw(sample.clone()).is_tiny())
+            {
                 return Err(anyhow!("on a sample, {}", self.blame_reference(why)));
             }
             tally.runs += 1;
             if let Finding::Failed(failure) = seen.finding {
-                let found = Found::new(Origin::Search(tally.runs - 1, Some("a sample".into())), failure);
+                let found =
+                    Found::new(Origin::Search(tally.runs - 1, Some("a sample".into())), failure);
                 return self.conclude(Some(found), tally, &format);
             }
         }
         let learned = format.learned(self).expect("there are samples").as_ref();
         let learned = learned.map_err(|why| anyhow!("the samples show no format: {why:#}\nGive --statement FILE, --gen PROGRAM or --spec FILE."))?;
         let stages = learned.learned.stages();
-        let rounds = PASSES.iter().zip(0..).flat_map(|(share, pass)| stages.iter().map(move |it| (it, share / stages.len() as f64, pass)));
+        let rounds = PASSES.iter().zip(0..).flat_map(|(share, pass)| {
+            stages.iter().map(move |it| (it, share / stages.len() as f64, pass))
+        });
         let mut found = None;
         for (stage, share, pass) in rounds.take_while(|_| !self.cancel.is_set()) {
-            let file = SpecFile { path: "the learned spec".into(), spec: learned.floored(&stage.spec), is_narrowed: false };
-            let plan = SearchPlan { needs_answer: true, is_guess: true, ..SearchPlan::new(Supply::Drawn(&file), seed.wrapping_add(pass)) };
+            let file = SpecFile {
+                path: "the learned spec".into(),
+                spec: learned.floored(&stage.spec),
+                is_narrowed: false,
+            };
+            let plan = SearchPlan {
+                needs_answer: true,
+                is_guess: true,
+                ..SearchPlan::new(Supply::Drawn(&file), seed.wrapping_add(pass))
+            };
             let part = Budget {
                 runs: budget.runs.map(|it| (it as f64 * share).ceil() as u64),
                 time: budget.time.map(|it: Duration| it.mul_f64(share)),
@@ -55,19 +75,29 @@ impl StressTest<'_> {
             tally.invalid += searched.tally.invalid;
             tally.unanswered += searched.tally.unanswered;
             let reached = tally.reached.into_iter().chain(searched.tally.reached);
-            tally.reached = reached.reduce(|a, b| Extent { length: a.length.max(b.length), value: a.value.max(b.value), cases: a.cases.max(b.cases) });
+            tally.reached = reached.reduce(|a, b| Extent {
+                length: a.length.max(b.length),
+                value: a.value.max(b.value),
+                cases: a.cases.max(b.cases),
+            });
             match searched.stop {
                 Some(Stop::Failed(find)) => {
-                    found = Some(Found::new(Origin::Search(before + find.number, None), find.failure));
+                    found =
+                        Some(Found::new(Origin::Search(before + find.number, None), find.failure));
                     break;
                 }
-                Some(Stop::Error(error, Some(input))) => return Err(self.with_faulty_input(error, &input)),
+                Some(Stop::Error(error, Some(input))) => {
+                    return Err(self.with_faulty_input(error, &input));
+                }
                 // Without an input, it is about a stage that allows none.
                 _ => {}
             }
         }
         tally.time = started.elapsed();
-        ensure!(found.is_some() || tally.runs > samples.len() as u64 || self.cancel.is_set(), "no input like the samples could be tried; give --statement FILE or --spec FILE");
+        ensure!(
+            found.is_some() || tally.runs > samples.len() as u64 || self.cancel.is_set(),
+            "no input like the samples could be tried; give --statement FILE or --spec FILE"
+        );
         let mut findings = self.conclude(found, tally, &format)?;
         findings.notes.is_from_samples = true;
         Ok(findings)

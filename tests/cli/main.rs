@@ -33,6 +33,7 @@ mod shrink;
 mod solve;
 mod stress;
 mod stress_alone;
+mod stress_clues;
 mod stress_files;
 mod stress_guided;
 mod stress_learning;

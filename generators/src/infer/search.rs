@@ -37,7 +37,7 @@ pub fn layouts<'t>(examples: &mut Vec<Example<'t>>) -> (Vec<Vec<Part>>, Vec<Toke
         if let Some(marker) = end_marker(examples).map(<[_]>::to_vec) {
             let cut = |it: &Example<'t>| Example { lines: it.lines[..it.lines.len() - 1].to_vec() };
             let unmarked: Vec<_> = examples.iter().map(cut).collect();
-            let cheaper = shortest(&unmarked, lenient, EFFORT / 10)
+            let cheaper = shortest(&unmarked, lenient, EFFORT)
                 .filter(|(marked, _)| *marked <= cost.saturating_add(MARKER_CREDIT));
             let mut marked = cheaper.unwrap_or_default().1;
             marked.retain(|parts| matches!(parts.last(), Some(Part::Repeat(None, _))));

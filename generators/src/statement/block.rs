@@ -37,7 +37,9 @@ fn tokens(line: &str) -> Line {
     if !line.contains(char::is_alphanumeric) && line.contains(['.', ':', '|']) {
         return vec![DOTS.into()];
     }
-    let name = re!(r"(\. ?){2,}|[A-Za-z][A-Za-z0-9']*_(\{([^{}]|\{[^{}]*\})*\}|\([^()]*\)|\d+(,\d+)?|[A-Za-z]([A-Za-z]*\b|[-+]\d\b)?)|[A-Za-z]\d+(,\w+|[A-Za-z]\b)?|[^\s.]+");
+    let name = re!(
+        r"(\. ?){2,}|[A-Za-z][A-Za-z0-9']*_(\{([^{}]|\{[^{}]*\})*\}|\([^()]*\)|\d+(,\d+)?|[A-Za-z]([A-Za-z]*\b|[-+]\d\b)?)|[A-Za-z]\d+(,\w+|[A-Za-z]\b)?|[^\s.]+"
+    );
     let (mut tokens, mut end) = (Vec::new(), usize::MAX);
     for found in name.find_iter(line) {
         let is_dots = found.as_str().starts_with('.');
@@ -50,14 +52,19 @@ fn tokens(line: &str) -> Line {
 
 /// The kinds of query that `text` lists, such as `2 l r: print the sum`.
 pub fn query_forms(text: &str) -> Vec<Vec<Item>> {
-    let form = re!(r#"(?m)^(?:[ *•-]+ |\s*)"?(\d|[A-Za-z]{1,8}|[-+?!])((?: [A-Za-z]\w?(?:_\{?\w\}?)?)*)"? *(?:$|[:(—]|- )"#);
+    let form = re!(
+        r#"(?m)^(?:[ *•-]+ |\s*)"?(\d|[A-Za-z]{1,8}|[-+?!])((?: [A-Za-z]\w?(?:_\{?\w\}?)?)*)"? *(?:$|[:(—]|- )"#
+    );
     let mut forms: Vec<Vec<Item>> = Vec::new();
     for found in form.captures_iter(text) {
         let key = Item { name: found[1].into(), is_literal: true, ..Item::default() };
-        let is_word = key.name.len() > 2 && (key.name == key.name.to_lowercase() || key.name == key.name.to_uppercase());
+        let is_word = key.name.len() > 2
+            && (key.name == key.name.to_lowercase() || key.name == key.name.to_uppercase());
         let is_key = !key.name.starts_with(char::is_alphabetic) || is_word && !found[2].is_empty();
         if is_key && forms.iter().all(|it| it[0].name != key.name) {
-            forms.push([key].into_iter().chain(found[2].split_whitespace().map(Item::named)).collect());
+            forms.push(
+                [key].into_iter().chain(found[2].split_whitespace().map(Item::named)).collect(),
+            );
         }
     }
     forms
@@ -75,7 +82,11 @@ pub fn layout(blocks: &[Vec<Line>], forms: &[Vec<Item>]) -> Option<Vec<Node>> {
         if re!("^(case|test)").is_match(&name) {
             nodes[at] = Node::Cases(layout(later, forms)?);
         } else if re!("^(query|operation|event)").is_match(&name) {
-            *body = if forms.len() > 1 { vec![Node::Either(forms.into())] } else { layout(later, forms)? };
+            *body = if forms.len() > 1 {
+                vec![Node::Either(forms.into())]
+            } else {
+                layout(later, forms)?
+            };
         }
     }
     Some(nodes)
@@ -83,7 +94,11 @@ pub fn layout(blocks: &[Vec<Line>], forms: &[Vec<Item>]) -> Option<Vec<Node>> {
 
 fn nodes_of(mut lines: &[Line]) -> Option<Vec<Node>> {
     // Cases that are spelt out twice and then trail off.
-    if let [count, cases @ .., last] = lines && *last == [DOTS] && count.len() == 1 && cases.len() > 1 {
+    if let [count, cases @ .., last] = lines
+        && *last == [DOTS]
+        && count.len() == 1
+        && cases.len() > 1
+    {
         let (one, other) = cases.split_at(cases.len() / 2);
         if one == other {
             return Some(vec![Node::Line(items_of(count)?), Node::Cases(nodes_of(one)?)]);
@@ -108,25 +123,33 @@ fn repetition(lines: &[Line], period: usize) -> Option<(Node, usize)> {
     let place = |line: &Line, head: &Item| head.place_of(&line[0]);
     let is_copy = |at: usize| {
         let copy = lines.get(at..at + period);
-        copy.is_some_and(|copy| copy.iter().zip(&heads).all(|(line, head)| place(line, head).is_some()))
+        copy.is_some_and(|copy| {
+            copy.iter().zip(&heads).all(|(line, head)| place(line, head).is_some())
+        })
     };
     let (mut at, mut last, mut has_dots) = (period, None, false);
     loop {
         if lines.get(at).is_some_and(|line| *line == [DOTS]) {
             (at, last, has_dots) = (at + 1, None, true);
         // After the last row, a line with the same name starts another list.
-        } else if is_copy(at) && !last.is_some_and(|_| has_dots && place(&lines[at], &heads[0]) == Some(heads[0].subscript.clone())) {
+        } else if is_copy(at)
+            && !last.is_some_and(|_| {
+                has_dots && place(&lines[at], &heads[0]) == Some(heads[0].subscript.clone())
+            })
+        {
             (at, last) = (at + period, Some(at));
         } else {
             break;
         }
     }
     let count = last.and_then(|last| {
-        let mut pairs = body[0].iter().zip(&lines[last]).map(|(first, last)| (Item::named(first), last));
+        let mut pairs =
+            body[0].iter().zip(&lines[last]).map(|(first, last)| (Item::named(first), last));
         pairs.find_map(|(first, last)| span(&first.subscript, &first.place_of(last)?))
     });
     // Without dots, only a list that counts up says how long it is.
-    let trails_off = at > period + 1 || heads.iter().all(|it| !it.subscript.is_empty()) && (period == 1 || at == lines.len());
+    let trails_off = at > period + 1
+        || heads.iter().all(|it| !it.subscript.is_empty()) && (period == 1 || at == lines.len());
     let is_listed = if has_dots { last.is_some() || trails_off } else { count.is_some() && at > 2 };
     let body = body.iter().map(|line| items_of(line).map(Node::Line)).collect::<Option<_>>()?;
     is_listed.then(|| (Node::Repeat(count.unwrap_or_default(), body), at))
@@ -146,14 +169,24 @@ fn items_of(line: &Line) -> Option<Vec<Item>> {
         }
         if token != DOTS {
             let is_literal = !token.starts_with(char::is_alphabetic);
-            items.push(if is_literal { Item { name: token.clone(), is_literal, ..Item::default() } } else { Item::named(token) });
+            items.push(if is_literal {
+                Item { name: token.clone(), is_literal, ..Item::default() }
+            } else {
+                Item::named(token)
+            });
             continue;
         }
         // The dots stand between the first items of an array and its last ones.
         let last = rest.first()?;
-        let first = items.iter().position(|it| it.len.is_none() && !it.subscript.is_empty() && it.place_of(last).is_some())?;
+        let first = items.iter().position(|it| {
+            it.len.is_none() && !it.subscript.is_empty() && it.place_of(last).is_some()
+        })?;
         let mut group = items.split_off(first);
-        let width = group.iter().skip(1).position(|it| it.name == group[0].name).map_or(group.len(), |at| at + 1);
+        let width = group
+            .iter()
+            .skip(1)
+            .position(|it| it.name == group[0].name)
+            .map_or(group.len(), |at| at + 1);
         let mut ends = Vec::new();
         while let Some((token, after)) = rest.split_first() {
             match group.iter().find_map(|it| it.place_of(token)) {
@@ -164,7 +197,8 @@ fn items_of(line: &Line) -> Option<Vec<Item>> {
             rest = after;
         }
         let count = span(&group[0].subscript, ends.last()?).unwrap_or_default();
-        let len = Some(if width == 1 || count.is_empty() { count } else { format!("{width}*({count})") });
+        let len =
+            Some(if width == 1 || count.is_empty() { count } else { format!("{width}*({count})") });
         items.push(Item { len, is_text: line.contains(&String::new()), ..group.swap_remove(0) });
     }
     Some(items).filter(|it| !it.is_empty())

@@ -68,7 +68,12 @@ enum Entry {
 impl<'s> Draft<'s> {
     /// Fails unless the layout fits the samples.
     pub fn new(layout: Vec<Node>, samples: &'s [&'s [u8]]) -> Result<Self, String> {
-        let mut draft = Draft { fields: Vec::new(), blocks: vec![Block::default()], lengths: Vec::new(), samples };
+        let mut draft = Draft {
+            fields: Vec::new(),
+            blocks: vec![Block::default()],
+            lengths: Vec::new(),
+            samples,
+        };
         draft.add(&layout, 0);
         if draft.fields.len() > MOST_FIELDS {
             return Err(format!("its layout has over {MOST_FIELDS} fields"));
@@ -76,9 +81,17 @@ impl<'s> Draft<'s> {
         // A string that is alone on its line may have spaces in it.
         let is_lone_string = |id: usize| {
             let Field { name, block, .. } = &draft.fields[id];
-            name.eq_ignore_ascii_case("s") && draft.blocks[*block].body.iter().any(|it| matches!(it, Entry::Line(line) if *line == (id..id + 1)))
+            name.eq_ignore_ascii_case("s")
+                && draft.blocks[*block]
+                    .body
+                    .iter()
+                    .any(|it| matches!(it, Entry::Line(line) if *line == (id..id + 1)))
         };
-        let arrays = Vec::from_iter((0..draft.fields.len()).filter(|&id| draft.fields[id].len.is_some() || is_lone_string(id)).take(MOST_DOUBTS));
+        let arrays = Vec::from_iter(
+            (0..draft.fields.len())
+                .filter(|&id| draft.fields[id].len.is_some() || is_lone_string(id))
+                .take(MOST_DOUBTS),
+        );
         let mut choices = Vec::from_iter(0..1_usize << arrays.len());
         choices.sort_by_key(|it| it.count_ones());
         let mut first_misfit = None;
@@ -103,10 +116,18 @@ impl<'s> Draft<'s> {
                 Node::Line(items) => self.line(items, block),
                 Node::Repeat(_, body) | Node::Cases(body) => {
                     let written = if let Node::Repeat(count, _) = node { &**count } else { "" };
-                    let unnamed = (0..self.fields.len()).rfind(|&id| self.is_scalar_in(id, block) && !self.fields[id].is_count);
-                    let count = self.count(written, block).or_else(|| self.count(&self.fields[unnamed?].item.name.clone(), block));
+                    let unnamed = (0..self.fields.len())
+                        .rfind(|&id| self.is_scalar_in(id, block) && !self.fields[id].is_count);
+                    let count = self
+                        .count(written, block)
+                        .or_else(|| self.count(&self.fields[unnamed?].item.name.clone(), block));
                     let is_cases = matches!(node, Node::Cases(_)) && self.fields.len() == 1;
-                    self.blocks.push(Block { parent: block, count: count.unwrap_or_default(), is_cases, ..Block::default() });
+                    self.blocks.push(Block {
+                        parent: block,
+                        count: count.unwrap_or_default(),
+                        is_cases,
+                        ..Block::default()
+                    });
                     let inner = self.blocks.len() - 1;
                     self.add(body, inner);
                     Entry::Repeat(inner)
@@ -130,15 +151,29 @@ impl<'s> Draft<'s> {
         let first = self.fields.len();
         for item in items {
             let len = item.len.as_ref().map(|it| self.count(it, block).unwrap_or_default());
-            let plain = |text: &str| String::from_iter(text.chars().filter(|c| c.is_alphanumeric()));
-            let (base, is_alone) = (plain(&item.name), items.iter().filter(|it| it.name == item.name).count() == 1);
+            let plain =
+                |text: &str| String::from_iter(text.chars().filter(|c| c.is_alphanumeric()));
+            let (base, is_alone) =
+                (plain(&item.name), items.iter().filter(|it| it.name == item.name).count() == 1);
             let whole = format!("{base}_{}", plain(&item.subscript));
             let is_listed = block > 0 && !self.blocks[block].is_cases || len.is_some();
             let short = (item.subscript.is_empty() || is_listed && is_alone).then(|| base.clone());
-            let names = short.into_iter().chain((!item.subscript.is_empty()).then_some(whole)).chain((2..).map(|it| format!("{base}{it}")));
+            let names = short
+                .into_iter()
+                .chain((!item.subscript.is_empty()).then_some(whole))
+                .chain((2..).map(|it| format!("{base}{it}")));
             // Only the kinds of query share names, since a rule on a name is about all that bear it.
-            let is_rival = |it: &Field| self.blocks[it.block].parent != self.blocks[block].parent || it.block == block || !self.blocks[block].count.is_empty() || block == 0 || it.block == 0;
-            let name = names.into_iter().find(|name| !self.fields.iter().any(|it| it.name == *name && is_rival(it))).unwrap_or_default();
+            let is_rival = |it: &Field| {
+                self.blocks[it.block].parent != self.blocks[block].parent
+                    || it.block == block
+                    || !self.blocks[block].count.is_empty()
+                    || block == 0
+                    || it.block == 0
+            };
+            let name = names
+                .into_iter()
+                .find(|name| !self.fields.iter().any(|it| it.name == *name && is_rival(it)))
+                .unwrap_or_default();
             self.fields.push(Field { item: item.clone(), name, block, len, ..Field::default() });
         }
         Entry::Line(first..self.fields.len())
@@ -153,16 +188,25 @@ impl<'s> Draft<'s> {
     /// Whether a field has one value in each run of `block`.
     pub fn is_scalar_in(&self, id: usize, block: usize) -> bool {
         let field = &self.fields[id];
-        let mut outer = std::iter::successors(Some(block), |&it| (it > 0).then(|| self.blocks[it].parent));
-        !field.item.is_literal && (field.len.is_none() || field.item.is_text) && outer.any(|it| it == field.block)
+        let mut outer =
+            std::iter::successors(Some(block), |&it| (it > 0).then(|| self.blocks[it].parent));
+        !field.item.is_literal
+            && (field.len.is_none() || field.item.is_text)
+            && outer.any(|it| it == field.block)
     }
 
     /// Notes what each field holds in the samples, under a spec that has only the layout.
     fn observe(&mut self) -> Result<(), String> {
-        let spec = Spec::parse(&self.text(true)).map_err(|error| format!("its layout makes no spec: {error}"))?;
+        let spec = Spec::parse(&self.text(true))
+            .map_err(|error| format!("its layout makes no spec: {error}"))?;
         for (number, sample) in (1..).zip(self.samples) {
             let read = spec.cells_of(sample, Strictness::Lenient);
-            let (cells, _) = read.map_err(|it| format!("sample {number} does not fit the layout that was read: {}: {}", it.place, it.message))?;
+            let (cells, _) = read.map_err(|it| {
+                format!(
+                    "sample {number} does not fit the layout that was read: {}: {}",
+                    it.place, it.message
+                )
+            })?;
             for cell in cells {
                 let Cell::Value(id, value) = cell else { continue };
                 self.fields[id].seen.push(match value {
@@ -172,7 +216,9 @@ impl<'s> Draft<'s> {
             }
         }
         for field in &mut self.fields {
-            let is_number = |token: &String| re!(r"^-?(0|[1-9]\d{0,29})(\.\d{1,18})?$").is_match(token) && token != "-0";
+            let is_number = |token: &String| {
+                re!(r"^-?(0|[1-9]\d{0,29})(\.\d{1,18})?$").is_match(token) && token != "-0"
+            };
             let is_text = !field.item.is_literal && !field.seen.iter().all(is_number);
             if is_text && !field.item.is_text && field.len.is_some() {
                 field.flags.insert(WORDS);
@@ -191,7 +237,8 @@ impl<'s> Draft<'s> {
 
     pub fn spec(&self) -> Result<Spec, String> {
         let spec = Spec::parse(&self.text(false)).map_err(|error| error.to_string())?;
-        let misfit = self.samples.iter().find_map(|it| spec.validate(it, Strictness::Lenient).err());
+        let misfit =
+            self.samples.iter().find_map(|it| spec.validate(it, Strictness::Lenient).err());
         misfit.map_or(Ok(spec), |error| Err(format!("a sample does not fit: {}", error.message)))
     }
 
@@ -200,12 +247,25 @@ impl<'s> Draft<'s> {
     pub fn share_limits(&mut self) {
         for id in (0..self.fields.len()).rev() {
             let own = &self.fields[id];
-            let is_above = |it: &&Field| it.lower.iter().any(|it| it.strip_suffix("+1").unwrap_or(it) == own.name);
-            let twins = self.fields.iter().filter(|it| it.item.name == own.item.name && own.lower.is_empty());
+            let is_above = |it: &&Field| {
+                it.lower.iter().any(|it| it.strip_suffix("+1").unwrap_or(it) == own.name)
+            };
+            let twins = self
+                .fields
+                .iter()
+                .filter(|it| it.item.name == own.item.name && own.lower.is_empty());
             let donors = twins.map(|it| (it.lower.clone(), it.upper.clone()));
-            let donors = donors.chain(self.fields[id..].iter().filter(is_above).map(|it| (own.lower.clone(), it.upper.clone())));
-            let donors = Vec::from_iter(donors.filter(|it| own.upper.is_empty() && !it.1.is_empty()));
-            donors.into_iter().find(|limits| self.attempt(|it| (it.fields[id].lower, it.fields[id].upper) = limits.clone()));
+            let donors = donors.chain(
+                self.fields[id..]
+                    .iter()
+                    .filter(is_above)
+                    .map(|it| (own.lower.clone(), it.upper.clone())),
+            );
+            let donors =
+                Vec::from_iter(donors.filter(|it| own.upper.is_empty() && !it.1.is_empty()));
+            donors.into_iter().find(|limits| {
+                self.attempt(|it| (it.fields[id].lower, it.fields[id].upper) = limits.clone())
+            });
         }
     }
 
@@ -217,7 +277,11 @@ impl<'s> Draft<'s> {
             true => it.alphabet.is_empty() || it.upper.is_empty() && it.len.is_none(),
             false => it.upper.is_empty() || it.lower.is_empty(),
         };
-        (0..).zip(&self.fields).filter(|&(id, it)| is_guessed(it) && !is_end(id)).map(|(_, it)| it.name.clone()).collect()
+        (0..)
+            .zip(&self.fields)
+            .filter(|&(id, it)| is_guessed(it) && !is_end(id))
+            .map(|(_, it)| it.name.clone())
+            .collect()
     }
 
     /// The first two fields of a graph's row.
@@ -254,15 +318,25 @@ impl<'s> Draft<'s> {
         for entry in &self.blocks[block].body {
             let line = match entry {
                 Entry::Line(fields) => Vec::from_iter(fields.clone().map(declare)).join(", "),
-                Entry::Either(forms) => format!("either {}", Vec::from_iter(forms.iter().map(|&it| braces(it))).join("\nor ")),
+                Entry::Either(forms) => format!(
+                    "either {}",
+                    Vec::from_iter(forms.iter().map(|&it| braces(it))).join("\nor ")
+                ),
                 &Entry::Repeat(inner) => {
                     let Block { count, graph, polygon, is_cases, marker, .. } = &self.blocks[inner];
-                    let words = |flags: &BTreeSet<&str>| String::from_iter(flags.iter().map(|it| format!(" {it}")));
+                    let words = |flags: &BTreeSet<&str>| {
+                        String::from_iter(flags.iter().map(|it| format!(" {it}")))
+                    };
                     let header = match (graph, polygon) {
                         (Some((vertices, flags)), _) if flags.contains("tree") => {
-                            format!("tree {vertices}{}", if flags.contains("from 0") { " from 0" } else { "" })
+                            format!(
+                                "tree {vertices}{}",
+                                if flags.contains("from 0") { " from 0" } else { "" }
+                            )
                         }
-                        (Some((vertices, flags)), _) => format!("graph {vertices}, {count}{}", words(flags)),
+                        (Some((vertices, flags)), _) => {
+                            format!("graph {vertices}, {count}{}", words(flags))
+                        }
                         (_, Some(kind)) => format!("polygon {count} {kind}"),
                         _ if *is_cases => format!("cases {}", lines.pop().unwrap_or_default()),
                         _ if count.is_empty() => "repeat 1..1000".into(),
@@ -275,10 +349,18 @@ impl<'s> Draft<'s> {
             lines.push(line);
         }
         // Such a graph has no loops and no double edges anyway.
-        let is_simple = |&block: &usize| self.blocks[block].graph.as_ref().is_some_and(|it| it.1.contains("tree") || it.1.contains("simple"));
+        let is_simple = |&block: &usize| {
+            self.blocks[block]
+                .graph
+                .as_ref()
+                .is_some_and(|it| it.1.contains("tree") || it.1.contains("simple"))
+        };
         let needless = Vec::from_iter((0..self.blocks.len()).filter(is_simple).flat_map(|graph| {
             let ends = Vec::from_iter(self.ends_of(graph).map(|id| &*self.fields[id].name));
-            [(graph, format!("require {}", ends.join(" != "))), (self.blocks[graph].parent, format!("require distinct({})", ends.join(", ")))]
+            [
+                (graph, format!("require {}", ends.join(" != "))),
+                (self.blocks[graph].parent, format!("require distinct({})", ends.join(", "))),
+            ]
         }));
         let rules = self.blocks[block].rules.iter().cloned();
         lines.extend(rules.filter(|it| !needless.contains(&(block, it.clone()))));
@@ -297,29 +379,51 @@ impl Field {
     fn declaration(&self, is_loose: bool) -> String {
         let Field { item, name, seen, .. } = self;
         if item.is_literal {
-            return if item.name.parse::<i64>().is_ok() { item.name.clone() } else { format!("{:?}", item.name) };
+            return if item.name.parse::<i64>().is_ok() {
+                item.name.clone()
+            } else {
+                format!("{:?}", item.name)
+            };
         }
         let letters = self.len.as_ref().filter(|it| item.is_text && !it.is_empty());
-        let len = self.len.as_ref().filter(|_| !item.is_text).map(|it| format!("[{}]", if it.is_empty() { "1..1e5" } else { it }));
+        let len = self
+            .len
+            .as_ref()
+            .filter(|_| !item.is_text)
+            .map(|it| format!("[{}]", if it.is_empty() { "1..1e5" } else { it }));
         let domain = match &self.domain {
             Some(domain) => domain.clone(),
             _ if is_loose && self.is_count && !item.is_text => "0..1e18".into(),
             _ if is_loose && self.is_line => "line(1..1e9, \" -~\")".into(),
             _ if is_loose => format!("string({}, \"!-~\")", letters.map_or("1..1e9", |it| it)),
             _ if self.is_text() => {
-                let lengths = letters.cloned().unwrap_or_else(|| self.range(seen.iter().map(|it| it.len() as f64)));
-                let shown = String::from_iter(BTreeSet::from_iter(seen.iter().flat_map(|it| it.chars())).into_iter().map(escaped));
-                let alphabet = [&*self.alphabet, &shown, "a-z"].into_iter().find(|it| !it.is_empty());
+                let lengths = letters
+                    .cloned()
+                    .unwrap_or_else(|| self.range(seen.iter().map(|it| it.len() as f64)));
+                let shown = String::from_iter(
+                    BTreeSet::from_iter(seen.iter().flat_map(|it| it.chars()))
+                        .into_iter()
+                        .map(escaped),
+                );
+                let alphabet =
+                    [&*self.alphabet, &shown, "a-z"].into_iter().find(|it| !it.is_empty());
                 let (form, space) = if self.is_line { ("line", " ") } else { ("string", "") };
                 format!("{form}({lengths}, \"{}{space}\")", alphabet.unwrap_or_default().trim())
             }
             _ => {
-                let places = seen.iter().chain(&self.lower).chain(&self.upper).filter_map(|it| Some(it.split_once('.')?.1.len())).max();
+                let places = seen
+                    .iter()
+                    .chain(&self.lower)
+                    .chain(&self.upper)
+                    .filter_map(|it| Some(it.split_once('.')?.1.len()))
+                    .max();
                 let decimals = places.map(|it| format!(" decimals {it}")).unwrap_or_default();
                 self.range(seen.iter().filter_map(|it| it.parse().ok())) + &decimals
             }
         };
-        let flags = String::from_iter(self.flags.iter().filter(|it| **it != WORDS).map(|it| format!(" {it}")));
+        let flags = String::from_iter(
+            self.flags.iter().filter(|it| **it != WORDS).map(|it| format!(" {it}")),
+        );
         format!("{name}{}: {domain}{flags}", len.unwrap_or_default())
     }
 
@@ -327,12 +431,21 @@ impl Field {
     fn range(&self, seen: impl Iterator<Item = f64> + Clone) -> String {
         // Rounding may have moved a large value inwards.
         let widened = |value: f64| if value.abs() > 1e15 { value * 1.001 } else { value };
-        let (least, most) = (seen.clone().fold(1.0, f64::min).floor(), seen.reduce(f64::max).unwrap_or(100.0).ceil());
+        let (least, most) = (
+            seen.clone().fold(1.0, f64::min).floor(),
+            seen.reduce(f64::max).unwrap_or(100.0).ceil(),
+        );
         let end = |function: &str, bounds: &[String], otherwise: f64| {
             let sign = if function == "max" { 1 } else { -1 };
             let number = |text: &str| text.parse::<i128>().ok().map(|it| it * sign);
             let tightest = bounds.iter().filter_map(|it| number(it)).max();
-            match &Vec::from_iter(bounds.iter().filter(|it| number(it).is_none_or(|it| Some(it) == tightest)).cloned())[..] {
+            match &Vec::from_iter(
+                bounds
+                    .iter()
+                    .filter(|it| number(it).is_none_or(|it| Some(it) == tightest))
+                    .cloned(),
+            )[..]
+            {
                 [] => format!("{:.0}", widened(otherwise) + 0.0),
                 [only] => only.clone(),
                 bounds => format!("{function}({})", bounds.join(", ")),

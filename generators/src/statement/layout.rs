@@ -29,7 +29,8 @@ pub struct Item {
 pub fn readings(layout: Vec<Node>) -> [Vec<Node>; 4] {
     let width = if let Some(Node::Line(items)) = layout.first() { items.len() } else { 1 };
     let until = |marker| vec![Node::Until(marker, layout.clone())];
-    let (zeros, zero, end) = (until(Some(vec!["0"; width].join(", "))), until(Some("0".into())), until(None));
+    let (zeros, zero, end) =
+        (until(Some(vec!["0"; width].join(", "))), until(Some("0".into())), until(None));
     [layout, zeros, zero, end]
 }
 
@@ -37,11 +38,19 @@ impl Item {
     /// Reads `n`, `a_i`, `a_{i, j}` or `a1`.
     pub fn named(token: &str) -> Item {
         let (name, subscript) = token.split_once('_').unwrap_or_else(|| {
-            token.split_at(token.find(|c: char| !c.is_alphabetic() && c != '\'').unwrap_or(token.len()))
+            token.split_at(
+                token.find(|c: char| !c.is_alphabetic() && c != '\'').unwrap_or(token.len()),
+            )
         });
-        let subscript = subscript.strip_prefix('{').and_then(|it| it.strip_suffix('}')).unwrap_or(subscript);
-        let subscript = subscript.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(subscript);
-        Item { name: name.replace('\'', ""), subscript: subscript.replace(' ', ""), ..Item::default() }
+        let subscript =
+            subscript.strip_prefix('{').and_then(|it| it.strip_suffix('}')).unwrap_or(subscript);
+        let subscript =
+            subscript.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(subscript);
+        Item {
+            name: name.replace('\'', ""),
+            subscript: subscript.replace(' ', ""),
+            ..Item::default()
+        }
     }
 
     /// The subscript of `token`, if that is this item at another place. With the subscripts
@@ -51,7 +60,10 @@ impl Item {
         if other.name == self.name {
             return Some(other.subscript);
         }
-        token.strip_prefix(&self.name).filter(|_| !token.contains('_') && !self.subscript.is_empty()).map(String::from)
+        token
+            .strip_prefix(&self.name)
+            .filter(|_| !token.contains('_') && !self.subscript.is_empty())
+            .map(String::from)
     }
 }
 
@@ -62,7 +74,12 @@ pub fn span(first: &str, last: &str) -> Option<String> {
     if to.len() == 2 && first.len() == 2 && first.is_ascii() {
         from = vec![&first[..1], &first[1..]];
     }
-    if let ([one], [other]) = (&from[..], &to[..]) && one.len() == 2 && one.is_ascii() && other.len() >= 2 && other.is_ascii() {
+    if let ([one], [other]) = (&from[..], &to[..])
+        && one.len() == 2
+        && one.is_ascii()
+        && other.len() >= 2
+        && other.is_ascii()
+    {
         let cut = if other[..1] == one[..1] { 1 } else { other.len() - 1 };
         (from, to) = (vec![&one[..1], &one[1..]], vec![&other[..cut], &other[cut..]]);
     }
@@ -70,7 +87,10 @@ pub fn span(first: &str, last: &str) -> Option<String> {
     let number = |text: &str| text.trim_matches(['{', '}', '_']).parse::<i64>().ok();
     let Some(from) = number(from) else {
         // The rows after `N` others may run from `N+1` to `N+M`.
-        return from.strip_suffix("+1").and_then(|start| to.strip_prefix(start)?.strip_prefix('+')).map(String::from);
+        return from
+            .strip_suffix("+1")
+            .and_then(|start| to.strip_prefix(start)?.strip_prefix('+'))
+            .map(String::from);
     };
     Some(match (number(to), re!(r"^(.*[^^])([-+]\d+)$").captures(to)) {
         (Some(to), _) => (to - from + 1).to_string(),

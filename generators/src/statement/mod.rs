@@ -11,8 +11,9 @@
 /// A regular expression that is compiled once.
 macro_rules! re {
     ($pattern:expr) => {{
-        static COMPILED: std::sync::LazyLock<regex_lite::Regex> =
-            std::sync::LazyLock::new(|| regex_lite::Regex::new($pattern).expect("the pattern is valid"));
+        static COMPILED: std::sync::LazyLock<regex_lite::Regex> = std::sync::LazyLock::new(|| {
+            regex_lite::Regex::new($pattern).expect("the pattern is valid")
+        });
         &*COMPILED
     }};
 }
@@ -62,22 +63,30 @@ impl Statement {
         // A sample may have been pasted along with its explanation, so the given ones can do alone.
         let draft = match read_input(&sections, &all, &mut unread) {
             _ if is_too_long => Err(format!("it is longer than {} MiB", MOST_BYTES >> 20)),
-            Err(_) if !own.is_empty() && !samples.is_empty() => read_input(&sections, samples, &mut unread),
+            Err(_) if !own.is_empty() && !samples.is_empty() => {
+                read_input(&sections, samples, &mut unread)
+            }
             draft => draft,
         };
         let (spec, guessed) = match draft {
             Ok(draft) => (draft.spec(), draft.guessed()),
             Err(why) => (Err(why), Vec::new()),
         };
-        let (whole, output) = (sections.whole.to_lowercase(), [&*sections.legend, &sections.output].concat().to_lowercase());
+        let (whole, output) = (
+            sections.whole.to_lowercase(),
+            [&*sections.legend, &sections.output].concat().to_lowercase(),
+        );
         let amount = |pattern: &regex_lite::Regex| {
             let found = pattern.captures(&whole)?;
             Some((found[1].parse::<f64>().ok()?, found[2].to_owned()))
         };
         let time = amount(re!(r"time limit[a-z :\n]{0,20}?([\d.]+) *(ms|milli|s)"));
         let memory = amount(re!(r"memory limit[a-z :\n]{0,20}?([\d.]+) *([kmg])"));
-        let error = re!(r"(?:error|tolerance|precision)[^\n]*?(?:10\^?\{?\(?|1e) *- *(\d+)").captures(&output);
-        let places = re!(r"(\d+) (?:digits after|decimal (?:places|digits))").captures(&output).filter(|_| output.contains("at least"));
+        let error = re!(r"(?:error|tolerance|precision)[^\n]*?(?:10\^?\{?\(?|1e) *- *(\d+)")
+            .captures(&output);
+        let places = re!(r"(\d+) (?:digits after|decimal (?:places|digits))")
+            .captures(&output)
+            .filter(|_| output.contains("at least"));
         Statement {
             spec,
             unread,
@@ -95,23 +104,35 @@ impl Statement {
     }
 }
 
-fn read_input<'s>(sections: &Sections, samples: &'s [&'s [u8]], unread: &mut Vec<String>) -> Result<Draft<'s>, String> {
+fn read_input<'s>(
+    sections: &Sections,
+    samples: &'s [&'s [u8]],
+    unread: &mut Vec<String>,
+) -> Result<Draft<'s>, String> {
     unread.clear();
     let input = sections.input.as_ref().ok_or("it has no section headed \"Input\"")?;
     let forms = block::query_forms(&[input, &*sections.legend].join("\n"));
     let (blocks, prose) = block::split(input);
     let mut sentences = sections::sentences(&prose);
     let known = relations::names(&[&**input, &sections.constraints].join("\n"));
-    let layout = block::layout(&blocks, &forms).or_else(|| prose::layout(&mut sentences, &forms, &known));
-    let promised = sections::sentences(&sections.legend).into_iter().filter(|it| it.text.contains("guarantee"));
+    let layout =
+        block::layout(&blocks, &forms).or_else(|| prose::layout(&mut sentences, &forms, &known));
+    let promised = sections::sentences(&sections.legend)
+        .into_iter()
+        .filter(|it| re!("guarantee|[Gg]iven .*(distinct|permutation)").is_match(&it.text));
     sentences.extend(sections::sentences(&sections.constraints).into_iter().chain(promised));
 
-    let draft = layout.ok_or("no layout of the input was found in it".to_owned()).and_then(|layout| {
-        let [plain, others @ ..] = layout::readings(layout);
-        let others = others.into_iter().filter(|_| !samples.is_empty());
-        Draft::new(plain, samples).or_else(|why| others.filter_map(|it| Draft::new(it, samples).ok()).next().ok_or(why))
-    });
-    let mut draft = draft.inspect_err(|_| unread.extend(sentences.iter().filter(|it| !it.is_layout).map(|it| it.text.clone())))?;
+    let draft =
+        layout.ok_or("no layout of the input was found in it".to_owned()).and_then(|layout| {
+            let [plain, others @ ..] = layout::readings(layout);
+            let others = others.into_iter().filter(|_| !samples.is_empty());
+            Draft::new(plain, samples).or_else(|why| {
+                others.filter_map(|it| Draft::new(it, samples).ok()).next().ok_or(why)
+            })
+        });
+    let mut draft = draft.inspect_err(|_| {
+        unread.extend(sentences.iter().filter(|it| !it.is_layout).map(|it| it.text.clone()))
+    })?;
     // A length may have a name that is not in the input.
     for found in re!(r"\b([A-Za-z]) of length ([A-Za-z])\b").captures_iter(&sections.whole) {
         if let ([_], []) = (&draft.resolve(&found[1])[..], &draft.resolve(&found[2])[..]) {
@@ -124,7 +145,8 @@ fn read_input<'s>(sections: &Sections, samples: &'s [&'s [u8]], unread: &mut Vec
     draft.share_limits();
     promises::guess_from_legend(&mut draft, &sections.legend);
     for (sentence, rest) in sentences.iter().zip(rests) {
-        let is_kept = promises::apply(&mut draft, sentence, rest.as_deref().unwrap_or(&sentence.text));
+        let is_kept =
+            promises::apply(&mut draft, sentence, rest.as_deref().unwrap_or(&sentence.text));
         if !(is_kept && rest.is_some() || unread.contains(&sentence.text)) {
             unread.push(sentence.text.clone());
         }

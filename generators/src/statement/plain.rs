@@ -1,9 +1,23 @@
 //! Turns HTML, Markdown, LaTeX and a browser's Unicode into one plain spelling.
 
 const ENTITIES: [(&str, &str); 17] = [
-    ("&lt;", "<"), ("&gt;", ">"), ("&le;", "≤"), ("&ge;", "≥"), ("&ne;", "≠"), ("&times;", "×"), ("&minus;", "-"),
-    ("&middot;", "·"), ("&sdot;", "·"), ("&hellip;", "…"), ("&mdash;", "—"), ("&ndash;", "—"), ("&nbsp;", " "),
-    ("&thinsp;", " "), ("&quot;", "\""), ("&apos;", "'"), ("&amp;", "&"),
+    ("&lt;", "<"),
+    ("&gt;", ">"),
+    ("&le;", "≤"),
+    ("&ge;", "≥"),
+    ("&ne;", "≠"),
+    ("&times;", "×"),
+    ("&minus;", "-"),
+    ("&middot;", "·"),
+    ("&sdot;", "·"),
+    ("&hellip;", "…"),
+    ("&mdash;", "—"),
+    ("&ndash;", "—"),
+    ("&nbsp;", " "),
+    ("&thinsp;", " "),
+    ("&quot;", "\""),
+    ("&apos;", "'"),
+    ("&amp;", "&"),
 ];
 
 /// Each plain spelling, with the characters and the LaTeX commands that mean the same.
@@ -24,7 +38,23 @@ const SPELLINGS: [(&str, &str, &[&str]); 17] = [
     ("|", "∣", &["lvert", "rvert", "vert", "mid"]),
     (" in ", "∈", &["in"]),
     (" sum ", "∑", &["sum"]),
-    ("", "\u{feff}\u{200b}\u{2061}", &["left", "right", "displaystyle", "rm", "bf", "it", "tt", "lfloor", "rfloor", "item", "limits"]),
+    (
+        "",
+        "\u{feff}\u{200b}\u{2061}",
+        &[
+            "left",
+            "right",
+            "displaystyle",
+            "rm",
+            "bf",
+            "it",
+            "tt",
+            "lfloor",
+            "rfloor",
+            "item",
+            "limits",
+        ],
+    ),
 ];
 
 /// Text without tags. Lines stay as a browser shows them.
@@ -33,11 +63,14 @@ pub fn without_html(text: &str) -> String {
     if !re!(r"(?i)</(p|div|li|pre|var|h\d|body)>").is_match(&text) {
         return text;
     }
-    let hidden = re!(r"(?is)<script.*?</script>|<style.*?</style>|<!--.*?-->|<span class=.lang-ja.>.*?(<span class=.lang-en.>)");
+    let hidden = re!(
+        r"(?is)<script.*?</script>|<style.*?</style>|<!--.*?-->|<span class=.lang-ja.>.*?(<span class=.lang-en.>)"
+    );
     let text = hidden.replace_all(&text, "$1");
     let (mut plain, mut at, mut is_verbatim) = (String::new(), 0, false);
     for tag in re!(r"<(/?)([a-zA-Z][a-zA-Z0-9]*)(\s[^<>]*)?/?>").captures_iter(&text) {
-        let (whole, name, closes) = (tag.get(0).expect("a match has a whole"), tag[2].to_lowercase(), !tag[1].is_empty());
+        let (whole, name, closes) =
+            (tag.get(0).expect("a match has a whole"), tag[2].to_lowercase(), !tag[1].is_empty());
         let between = &text[at..whole.start()];
         plain += &if is_verbatim { between.into() } else { between.replace('\n', " ") };
         at = whole.end();
@@ -46,7 +79,11 @@ pub fn without_html(text: &str) -> String {
             ("sup", false) => "^{",
             ("sub" | "sup", true) => "}",
             ("div", false) if is_verbatim => "",
-            ("pre" | "p" | "div" | "br" | "li" | "ul" | "tr" | "section" | "h1" | "h2" | "h3" | "h4", _) => "\n",
+            (
+                "pre" | "p" | "div" | "br" | "li" | "ul" | "tr" | "section" | "h1" | "h2" | "h3"
+                | "h4",
+                _,
+            ) => "\n",
             _ => "",
         };
         is_verbatim = if name == "pre" { !closes } else { is_verbatim };
@@ -63,31 +100,61 @@ pub fn without_html(text: &str) -> String {
 /// Text whose formulas look like `1 <= a_{i} <= 2*10^{5}`. If `is_flattened`, the statement has lost
 /// its superscripts, as when it is copied from a browser, and `105` is a power of ten.
 pub fn without_markup(text: &str, is_flattened: bool) -> String {
-    let mut text = re!(r"\*\*|\$|`|\\[()\[\]]|\\\\|\\(?:hspace|begin|end|phantom)\{[^}]*\}|\{\}").replace_all(text, "").into_owned();
+    let mut text = re!(r"\*\*|\$|`|\\[()\[\]]|\\\\|\\(?:hspace|begin|end|phantom)\{[^}]*\}|\{\}")
+        .replace_all(text, "")
+        .into_owned();
     text = re!(r"(\d)(?:\\[,; ]|\{,\})(\d{3})").replace_all(&text, "$1 $2").into_owned();
-    for (from, to) in [("\\_", "_"), ("\\#", "#"), ("\\%", "%"), ("\\{", "{"), ("\\}", "}"), ("\\lbrace", "{"), ("\\rbrace", "}"), ("~", " ")] {
+    for (from, to) in [
+        ("\\_", "_"),
+        ("\\#", "#"),
+        ("\\%", "%"),
+        ("\\{", "{"),
+        ("\\}", "}"),
+        ("\\lbrace", "{"),
+        ("\\rbrace", "}"),
+        ("~", " "),
+    ] {
         text = text.replace(from, to);
     }
-    let wrapped = re!(r"\\(?:text[a-z]*|math[a-z]*|operatorname|emph|mbox) *\{([^{}]*)\}|\{\\(?:rm|it|bf|tt) +([^{}]*)\}");
+    let wrapped = re!(
+        r"\\(?:text[a-z]*|math[a-z]*|operatorname|emph|mbox) *\{([^{}]*)\}|\{\\(?:rm|it|bf|tt) +([^{}]*)\}"
+    );
     text = wrapped.replace_all(&text, "$1$2").into_owned();
-    text = re!(r"\\[dt]?frac *\{((?:[^{}]|\{[^{}]*\})*)\} *\{([^{}]*)\}").replace_all(&text, "($1)/($2)").into_owned();
+    text = re!(r"\\[dt]?frac *\{((?:[^{}]|\{[^{}]*\})*)\} *\{([^{}]*)\}")
+        .replace_all(&text, "($1)/($2)")
+        .into_owned();
     let command = |found: &regex_lite::Captures| {
         let name = found.get(1).map_or("", |it| it.as_str());
-        SPELLINGS.iter().find(|it| it.2.contains(&name)).map_or_else(|| format!(" {name}"), |it| it.0.into())
+        SPELLINGS
+            .iter()
+            .find(|it| it.2.contains(&name))
+            .map_or_else(|| format!(" {name}"), |it| it.0.into())
     };
     text = re!(r"\\(?:[,;!]|([a-zA-Z]*))").replace_all(&text, command).into_owned();
-    let letter = |c: char| SPELLINGS.iter().find(|it| it.1.contains(c)).map_or(c.into(), |it| it.0.to_owned());
+    let letter = |c: char| {
+        SPELLINGS.iter().find(|it| it.1.contains(c)).map_or(c.into(), |it| it.0.to_owned())
+    };
     text = text.chars().map(letter).collect();
-    for (pattern, mark, digits) in [(re!("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+"), '^', "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"), (re!("[₀₁₂₃₄₅₆₇₈₉₋ᵢⱼₙₘ]+"), '_', "₀₁₂₃₄₅₆₇₈₉₋ᵢⱼₙₘ")] {
-        let usual = |c| digits.chars().zip("0123456789-ijnm".chars()).find(|it| it.0 == c).map(|it| it.1);
-        let spell = |found: &regex_lite::Captures| format!("{mark}{{{}}}", String::from_iter(found[0].chars().filter_map(usual)));
+    for (pattern, mark, digits) in [
+        (re!("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+"), '^', "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"),
+        (re!("[₀₁₂₃₄₅₆₇₈₉₋ᵢⱼₙₘ]+"), '_', "₀₁₂₃₄₅₆₇₈₉₋ᵢⱼₙₘ"),
+    ] {
+        let usual =
+            |c| digits.chars().zip("0123456789-ijnm".chars()).find(|it| it.0 == c).map(|it| it.1);
+        let spell = |found: &regex_lite::Captures| {
+            format!("{mark}{{{}}}", String::from_iter(found[0].chars().filter_map(usual)))
+        };
         text = pattern.replace_all(&text, spell).into_owned();
     }
     text = re!(" +").replace_all(&text, " ").into_owned();
     let ungrouped = |found: &regex_lite::Captures| found[0].replace([' ', ','], "");
     text = re!(r"\b[1-9]\d{0,2}(?:[ ,]\d{3})+\b").replace_all(&text, ungrouped).into_owned();
     if is_flattened {
-        text = re!(r"([<>=*-] *|exceed |most |than )10([3-9]|1[0-8])\b").replace_all(&text, "${1}10^$2").into_owned();
+        text = re!(r"([<>=*-] *|exceed |most |than )10([3-9]|1[0-8])\b")
+            .replace_all(&text, "${1}10^$2")
+            .into_owned();
     }
-    re!(r" *([_^]) *").replace_all(&text, "$1").into_owned()
+    text = re!(r" *([_^]) *").replace_all(&text, "$1").into_owned();
+    // A sum is taken to be over a whole list.
+    re!(r"\bsum(?:[_^](?:\{[^}]*\}|\w))+").replace_all(&text, "sum ").into_owned()
 }

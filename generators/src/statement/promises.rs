@@ -11,28 +11,83 @@ type Keeper = fn(&mut Draft, &[usize], &Captures) -> bool;
 /// Earlier phrases take their words away from later ones.
 fn phrases() -> [(&'static Regex, Keeper); 20] {
     [
-        (re!(r"sum of (?:all |the |values |lengths? |of |strings? )*(\S+(?: and \S+)?) (?:over|across|in|for|among) all (?:the )?(?:test ?cases|tests|cases)[a-z ]*? (?:does not exceed|doesn't exceed|is at most|is not greater than|will not exceed|is no more than|won't exceed) (\S+?(?: ?\* ?\S+?)?)\.?$"), total),
-        (re!(r"(?:(?:each of )?(\S)(?: and (\S))? (?:each )?(?:appears?|occurs?) exactly once|exactly one (?:occurrence of |cell |character |square )?(\S)(?: and (?:exactly )?one (\S))?(?:\s|\.|$))"), once),
-        (re!(r"(?i)(?:no two|not? (?:more than one|multiple|parallel|repeated|duplicate)|at most one|no multi-)[a-z ]*?(?:same pair|edges?|roads?|pair)[a-z ]*|(?:no|not contain(?: any)?|without|neither|nor|or) (?:self-?\s?)?loops|\bsimple(?: [a-z,]+){0,3} graph|graph is (?:\w+ and )?simple"), |draft, _, _| graph(draft, "simple")),
-        (re!(r"(?:forms?|is|given|describes?) (?:an? (?:\w+ )?)?tree"), |draft, _, _| graph(draft, "tree")),
-        (re!(r"(?i)\bconnected\b(?: [a-z,]+){0,3} graph|(?:is|and) connected\b(?: *[.,]| and|$)|(?:reach\w*|travel|get|go|route|path) .*(?:any|every|each|all) (?:other|two|pair)[a-z ]*"), |draft, _, _| graph(draft, "connected")),
-        (re!(r"acyclic|\bDAG\b|(?:no|not contain(?: any)?) (?:directed )?cycles"), |draft, _, _| graph(draft, "acyclic")),
+        (
+            re!(
+                r"sum of (?:all |the |values |lengths? |of |strings? )*(\S+(?: and \S+)?) (?:over|across|in|for|among) all (?:the )?(?:test ?cases|tests|cases)[a-z ]*? (?:does not exceed|doesn't exceed|is at most|is not greater than|will not exceed|is no more than|won't exceed) (\S+?(?: ?\* ?\S+?)?)\.?$"
+            ),
+            total,
+        ),
+        (
+            re!(
+                r"(?:(?:each of )?(\S)(?: and (\S))? (?:each )?(?:appears?|occurs?) exactly once|exactly one (?:occurrence of |cell |character |square )?(\S)(?: and (?:exactly )?one (\S))?(?:\s|\.|$))"
+            ),
+            once,
+        ),
+        (
+            re!(
+                r"(?i)(?:no two|not? (?:more than one|multiple|parallel|repeated|duplicate)|at most one|no multi-)[a-z ]*?(?:same pair|edges?|roads?|pair)[a-z ]*|(?:no|not contain(?: any)?|without|neither|nor|or) (?:self-?\s?)?loops|\bsimple(?: [a-z,]+){0,3} graph|graph is (?:\w+ and )?simple"
+            ),
+            |draft, _, _| graph(draft, "simple"),
+        ),
+        (re!(r"(?:forms?|is|given|describes?) (?:an? (?:\w+ )?)?tree"), |draft, _, _| {
+            graph(draft, "tree")
+        }),
+        (
+            re!(
+                r"(?i)\bconnected\b(?: [a-z,]+){0,3} graph|(?:is|and) connected\b(?: *[.,]| and|$)|(?:reach\w*|travel|get|go|route|path) .*(?:any|every|each|all) (?:other|two|pair)[a-z ]*"
+            ),
+            |draft, _, _| graph(draft, "connected"),
+        ),
+        (
+            re!(r"acyclic|\bDAG\b|(?:no|not contain(?: any)?) (?:directed )?cycles"),
+            |draft, _, _| graph(draft, "acyclic"),
+        ),
         (re!(r"\bdirected\b|one-way"), |draft, _, _| graph(draft, "directed")),
         (re!(r"(?:strictly )?convex(?: polygon)?"), |draft, _, _| polygon(draft, "convex")),
         (re!(r"simple polygon|polygon is simple"), |draft, _, _| polygon(draft, "simple")),
         (re!(r"permutation(?: of \(?[01][^a-z]*\w?\)?)?"), permutation),
         (re!(r"non-?decreasing(?: order)?|sorted"), |draft, ids, _| flag(draft, ids, &["sorted"])),
-        (re!(r"(?:strictly )?(?:increasing|ascending)(?: order)?"), |draft, ids, _| flag(draft, ids, &["sorted", "distinct"]) || flag(draft, ids, &["sorted"])),
-        (re!(r"\b(?:pairwise )?(?:distinct|different|unique)\b|no two \w+ (?:are (?:equal|the same)|coincide)"), distinct),
-        (re!(r"(?:is|are) (?:an? )?(?:odd )?primes?(?: numbers?)?|\bprime (?:number|integer)s?"), |draft, ids, _| flag(draft, ids, &["prime"])),
+        (re!(r"(?:strictly )?(?:increasing|ascending)(?: order)?"), |draft, ids, _| {
+            flag(draft, ids, &["sorted", "distinct"]) || flag(draft, ids, &["sorted"])
+        }),
+        (
+            re!(
+                r"\b(?:pairwise )?(?:distinct|different|unique)\b|no two \w+ (?:are (?:equal|the same)|coincide)"
+            ),
+            distinct,
+        ),
+        (
+            re!(r"(?:is|are) (?:an? )?(?:odd )?primes?(?: numbers?)?|\bprime (?:number|integer)s?"),
+            |draft, ids, _| flag(draft, ids, &["prime"]),
+        ),
         (re!(r"(?:is|are) (?:an? )?(even|odd)\b"), parity),
         (re!(r"(?:of|has|have) length (\S+?)[.,]?(?: |$)"), length),
-        (re!(r"(?i)(?:lower|upper)[- ]?case|(?:small|capital) (?:english |latin )?letters|\bdigits\b|binary string|letters [a-z]+ ?(?:—|-|\.\.\.) ?[a-z]+"), alphabet),
-        (re!(r#"(?:consist(?:s|ing)?(?: only)? of|made up of|is(?: either| one of)?|are(?: either)?|in)(?: only| the| characters?| letters?)* \{? ?((?:["']?(?:-?\d+|[^\s a-z]|[a-z]\b|[A-Z]\w+)["']?(?:,? (?:and|or) |, ?))+["']?(?:-?\d+|[A-Z]\w+|\S)["']?)(?: ?\}| only|\.? *$|,| )"#), choices),
-        (re!(r"(?i)(?:is|are|be) (?:all )?(?:an )?integers?|\bis a string|standard input|following (?:format|form)|format below|(?:test ?cases?|tests|description)[a-z ]* follows?|(?:multiple|several) test ?cases|consists of \w+ lines"), |_, _, _| true),
-        (re!(r#"^"?(\d|[A-Za-z]{1,8}|[-+?!])( [A-Za-z]\w?(_\{?\w\}?)?)*"? *(\( *\))? *(:|—|- |$).*"#), |draft, _, found| {
-            draft.fields.iter().any(|it| it.item.is_literal && it.item.name == found[1])
-        }),
+        (
+            re!(
+                r"(?i)(?:lower|upper)[- ]?case|(?:small|capital) (?:english |latin )?letters|\bdigits\b|binary string|letters [a-z]+ ?(?:—|-|\.\.\.) ?[a-z]+"
+            ),
+            alphabet,
+        ),
+        (
+            re!(
+                r#"(?:consist(?:s|ing)?(?: only)? of|made up of|is(?: either| one of)?|are(?: either)?|in)(?: only| the| characters?| letters?)* \{? ?((?:["']?(?:-?\d+|[^\s a-z]|[a-z]\b|[A-Z]\w+)["']?(?:,? (?:and|or) |, ?))+["']?(?:-?\d+|[A-Z]\w+|\S)["']?)(?: ?\}| only|\.? *$|,| )"#
+            ),
+            choices,
+        ),
+        (
+            re!(
+                r"(?i)(?:is|are|be) (?:all )?(?:an )?integers?|\bis a string|standard input|following (?:format|form)|format below|(?:test ?cases?|tests|description)[a-z ]* follows?|(?:multiple|several) test ?cases|consists of \w+ lines"
+            ),
+            |_, _, _| true,
+        ),
+        (
+            re!(
+                r#"^"?(\d|[A-Za-z]{1,8}|[-+?!])( [A-Za-z]\w?(_\{?\w\}?)?)*"? *(\( *\))? *(:|—|- |$).*"#
+            ),
+            |draft, _, found| {
+                draft.fields.iter().any(|it| it.item.is_literal && it.item.name == found[1])
+            },
+        ),
     ]
 }
 
@@ -48,8 +103,11 @@ pub fn apply(draft: &mut Draft, sentence: &Sentence, rest: &str) -> bool {
         }
     }
     // Such words make a condition, so something was missed if they are left.
-    let binding = re!(r"(?i)\b(at (least|most)|exactly|no|not|never|none|except|unless|only if|sum|product|divis\w+|multiple of|exists?|when|if|distinct|different|sorted|prime|even|odd|tree|connected|permutation|less|greater|larger|smaller|at the time|gcd|coprime|mod)\b|[^\x00-\x7f—]");
-    let worded = if sentence.is_layout { rest.split(" — ").next().unwrap_or_default() } else { &rest };
+    let binding = re!(
+        r"(?i)\b(at (least|most)|exactly|no|not|never|none|except|unless|only if|sum|product|divis\w+|multiple of|exists?|when|if|distinct|different|sorted|prime|even|odd|tree|connected|permutation|less|greater|larger|smaller|at the time|gcd|coprime|mod)\b|[^\x00-\x7f—]"
+    );
+    let worded =
+        if sentence.is_layout { rest.split(" — ").next().unwrap_or_default() } else { &rest };
     is_read && !binding.is_match(&worded.replace("exactly one line", ""))
 }
 
@@ -58,9 +116,14 @@ fn subjects(draft: &Draft, sentence: &Sentence) -> Vec<usize> {
     let text = re!(r"(?:length|over|of \(|from|to) \S+|\b[Aa] [a-z]{2,}|\S+ (?:\w+ )?(?:integers|lines|characters)").replace_all(&sentence.text, |it: &Captures| {
         if it[0].contains(" are ") || it[0].ends_with(" is") || it[0].ends_with(" and") { it[0].to_owned() } else { String::new() }
     });
-    let names = re!(r"\b[A-Za-z]+_(?:\{[^}]*\}|\w+)|\b[A-Za-z][ij\d]?\b").find_iter(&text).map(|it| it.as_str().to_owned());
-    let names = Some(Vec::from_iter(names.filter(|it| !draft.resolve(it).is_empty()))).filter(|it| !it.is_empty() && !sentence.is_layout);
-    let mut ids = Vec::from_iter(names.as_ref().unwrap_or(&sentence.subjects).iter().flat_map(|it| draft.resolve(it)));
+    let names = re!(r"\b[A-Za-z]+_(?:\{[^}]*\}|\w+)|\b[A-Za-z][ij\d]?\b")
+        .find_iter(&text)
+        .map(|it| it.as_str().to_owned());
+    let names = Some(Vec::from_iter(names.filter(|it| !draft.resolve(it).is_empty())))
+        .filter(|it| !it.is_empty() && !sentence.is_layout);
+    let mut ids = Vec::from_iter(
+        names.as_ref().unwrap_or(&sentence.subjects).iter().flat_map(|it| draft.resolve(it)),
+    );
     ids.sort_unstable();
     ids.dedup();
     ids
@@ -68,7 +131,8 @@ fn subjects(draft: &Draft, sentence: &Sentence) -> Vec<usize> {
 
 /// Marks the fields that a sentence calls strings, which samples of digits would not show.
 pub fn note_strings(draft: &mut Draft, sentence: &Sentence) {
-    if re!(r"\bstrings?\b|\bletters\b|\bcharacter").is_match(&sentence.text) && !sentence.is_layout {
+    if re!(r"\bstrings?\b|\bletters\b|\bcharacter").is_match(&sentence.text) && !sentence.is_layout
+    {
         for id in subjects(draft, sentence) {
             if !draft.fields[id].is_count && draft.fields[id].len.is_none() {
                 draft.attempt(|it| it.fields[id].item.is_text = true);
@@ -93,22 +157,38 @@ fn lists(draft: &Draft, ids: &[usize]) -> Vec<usize> {
         let field = &draft.fields[id];
         field.len.is_some() && !field.item.is_text || draft.row(field.block).is_some()
     };
-    let (named, all) = (Vec::from_iter(ids.iter().copied().filter(is_list)), Vec::from_iter((0..draft.fields.len()).filter(is_list)));
-    if named.is_empty() && ids.is_empty() && all.iter().all(|&id| draft.fields[id].block == draft.fields[all[0]].block) { all } else { named }
+    let (named, all) = (
+        Vec::from_iter(ids.iter().copied().filter(is_list)),
+        Vec::from_iter((0..draft.fields.len()).filter(is_list)),
+    );
+    if named.is_empty()
+        && ids.is_empty()
+        && all.iter().all(|&id| draft.fields[id].block == draft.fields[all[0]].block)
+    {
+        all
+    } else {
+        named
+    }
 }
 
 fn flag(draft: &mut Draft, ids: &[usize], flags: &[&'static str]) -> bool {
     let ids = if flags == ["prime"] { ids.to_vec() } else { lists(draft, ids) };
-    !ids.is_empty() && draft.attempt(|it| ids.iter().for_each(|&id| it.fields[id].flags.extend(flags)))
+    !ids.is_empty()
+        && draft.attempt(|it| ids.iter().for_each(|&id| it.fields[id].flags.extend(flags)))
 }
 
 fn distinct(draft: &mut Draft, ids: &[usize], _: &Captures) -> bool {
     let listed = lists(draft, ids);
     let (block, rule) = match (&listed[..], ids) {
-        ([], &[a, b]) => (draft.fields[b].block, format!("{} != {}", draft.fields[a].name, draft.fields[b].name)),
+        ([], &[a, b]) => {
+            (draft.fields[b].block, format!("{} != {}", draft.fields[a].name, draft.fields[b].name))
+        }
         ([first, _, ..], _) if draft.fields[*first].len.is_none() => {
             let names = Vec::from_iter(listed.iter().map(|&id| &*draft.fields[id].name));
-            (draft.blocks[draft.fields[*first].block].parent, format!("distinct({})", names.join(", ")))
+            (
+                draft.blocks[draft.fields[*first].block].parent,
+                format!("distinct({})", names.join(", ")),
+            )
         }
         _ => return flag(draft, ids, &["distinct"]),
     };
@@ -118,7 +198,12 @@ fn distinct(draft: &mut Draft, ids: &[usize], _: &Captures) -> bool {
 fn permutation(draft: &mut Draft, ids: &[usize], _: &Captures) -> bool {
     let ids = lists(draft, ids);
     let as_domain = |draft: &mut Draft, domain: &str| {
-        draft.attempt(|it| ids.iter().for_each(|&id| (it.fields[id].domain, it.fields[id].flags) = (Some(domain.into()), Default::default())))
+        draft.attempt(|it| {
+            ids.iter().for_each(|&id| {
+                (it.fields[id].domain, it.fields[id].flags) =
+                    (Some(domain.into()), Default::default())
+            })
+        })
     };
     !ids.is_empty() && (as_domain(draft, "permutation") || as_domain(draft, "permutation from 0"))
 }
@@ -144,49 +229,85 @@ fn length(draft: &mut Draft, ids: &[usize], found: &Captures) -> bool {
     let ids = strings(draft, ids);
     ids.iter().all(|&id| {
         let block = draft.fields[id].block;
-        let Some((length, _)) = draft.expression(&found[1], &|it| it < id && draft.is_scalar_in(it, block)) else { return false };
-        draft.attempt(|it| (it.fields[id].lower, it.fields[id].upper) = (vec![length.clone()], vec![length]))
+        let Some((length, _)) =
+            draft.expression(&found[1], &|it| it < id && draft.is_scalar_in(it, block))
+        else {
+            return false;
+        };
+        draft.attempt(|it| {
+            (it.fields[id].lower, it.fields[id].upper) = (vec![length.clone()], vec![length])
+        })
     })
 }
 
 fn alphabet(draft: &mut Draft, ids: &[usize], found: &Captures) -> bool {
     let words = found[0].to_lowercase();
     let letters = match words.split_once("letters ") {
-        Some(_) => re!(r" ?(—|-|\.\.\.) ?").replace(&found[0]["letters ".len()..], "-").into_owned(),
+        Some(_) => {
+            re!(r" ?(—|-|\.\.\.) ?").replace(&found[0]["letters ".len()..], "-").into_owned()
+        }
         None if words.contains("binary") => "01".into(),
         None if words.contains("digits") => "0-9".into(),
         None if words.contains("lower") || words.contains("small") => "a-z".into(),
         None => "A-Z".into(),
     };
     // "Both strings" may follow the last of them.
-    let ids = Vec::from_iter(strings(draft, &[]).into_iter().filter(|id| ids.contains(id) || draft.fields[*id].alphabet.is_empty()));
-    let add = |draft: &mut Draft, id: usize, letters: &str| draft.attempt(|it| it.fields[id].alphabet += letters);
-    let added = ids.iter().filter(|&&id| draft.fields[id].alphabet.contains(&letters) || add(draft, id, &letters) || add(draft, id, "a-zA-Z") && letters != "0-9");
+    let ids = Vec::from_iter(
+        strings(draft, &[])
+            .into_iter()
+            .filter(|id| ids.contains(id) || draft.fields[*id].alphabet.is_empty()),
+    );
+    let add = |draft: &mut Draft, id: usize, letters: &str| {
+        draft.attempt(|it| it.fields[id].alphabet += letters)
+    };
+    let added = ids.iter().filter(|&&id| {
+        draft.fields[id].alphabet.contains(&letters)
+            || add(draft, id, &letters)
+            || add(draft, id, "a-zA-Z") && letters != "0-9"
+    });
     added.count() > 0
 }
 
 /// A list of the letters in a string, or of the values of a field.
 fn choices(draft: &mut Draft, ids: &[usize], found: &Captures) -> bool {
-    let options = re!(r",? (?:and|or) |, ?").split(&found[1]).map(|it| if it.len() > 1 { it.trim_matches(['"', '\'']) } else { it });
+    let options = re!(r",? (?:and|or) |, ?")
+        .split(&found[1])
+        .map(|it| if it.len() > 1 { it.trim_matches(['"', '\'']) } else { it });
     let options = Vec::from_iter(options);
-    let ids = if ids.is_empty() { strings(draft, ids) } else { Vec::from_iter(ids.iter().copied().filter(|&id| !draft.fields[id].is_count)) };
-    let quoted = |it: &&str| if it.parse::<i64>().is_ok() { it.to_string() } else { format!("{it:?}") };
-    !ids.is_empty() && draft.attempt(|it| {
-        for &id in &ids {
-            let field = &mut it.fields[id];
-            match field.item.is_text && options.iter().all(|it| it.len() == 1) {
-                true => field.alphabet = options.concat().chars().map(escaped).collect(),
-                false => field.domain = Some(Vec::from_iter(options.iter().map(quoted)).join(" | ")),
+    let ids = if ids.is_empty() {
+        strings(draft, ids)
+    } else {
+        Vec::from_iter(ids.iter().copied().filter(|&id| !draft.fields[id].is_count))
+    };
+    let quoted =
+        |it: &&str| if it.parse::<i64>().is_ok() { it.to_string() } else { format!("{it:?}") };
+    !ids.is_empty()
+        && draft.attempt(|it| {
+            for &id in &ids {
+                let field = &mut it.fields[id];
+                match field.item.is_text && options.iter().all(|it| it.len() == 1) {
+                    true => field.alphabet = options.concat().chars().map(escaped).collect(),
+                    false => {
+                        field.domain = Some(Vec::from_iter(options.iter().map(quoted)).join(" | "))
+                    }
+                }
             }
-        }
-    })
+        })
 }
 
 fn once(draft: &mut Draft, ids: &[usize], found: &Captures) -> bool {
     let [id] = strings(draft, ids)[..] else { return false };
     let field = draft.fields[id].clone();
-    let block = if draft.row(field.block).is_some() { draft.blocks[field.block].parent } else { field.block };
-    let rules = found.iter().skip(1).flatten().map(|it| format!("require count({}, {:?}) == 1", field.name, it.as_str()));
+    let block = if draft.row(field.block).is_some() {
+        draft.blocks[field.block].parent
+    } else {
+        field.block
+    };
+    let rules = found
+        .iter()
+        .skip(1)
+        .flatten()
+        .map(|it| format!("require count({}, {:?}) == 1", field.name, it.as_str()));
     draft.attempt(|it| it.blocks[block].rules.extend(rules))
 }
 
@@ -195,7 +316,8 @@ fn total(draft: &mut Draft, _: &[usize], found: &Captures) -> bool {
     found[1].split(" and ").all(|term| {
         let sides = draft.expression(term, &|_| true).zip(draft.expression(&found[2], &|_| false));
         let Some(((term, used), (most, _))) = sides else { return false };
-        let is_string = matches!(used[..], [id] if draft.fields[id].is_text() && !term.contains('('));
+        let is_string =
+            matches!(used[..], [id] if draft.fields[id].is_text() && !term.contains('('));
         let term = if is_string { format!("len({term})") } else { term };
         draft.attempt(|it| it.blocks[0].rules.push(format!("require sum({term}) <= {most}")))
     })
@@ -213,24 +335,39 @@ fn graph(draft: &mut Draft, flag: &'static str) -> bool {
         let Some(row) = draft.row(block).filter(|row| row.len() >= 2) else { return false };
         let (count, ends) = (draft.blocks[block].count.clone(), [row.start, row.start + 1]);
         let bounds = |id: usize| {
-            let is_named = |text: &String| text.split(|c: char| !c.is_alphanumeric()).any(|it| it == draft.fields[id].name);
-            is_named(&draft.fields[ends[1]].upper.concat()) || draft.fields[ends[1]].upper.is_empty()
+            let is_named = |text: &String| {
+                text.split(|c: char| !c.is_alphanumeric()).any(|it| it == draft.fields[id].name)
+            };
+            is_named(&draft.fields[ends[1]].upper.concat())
+                || draft.fields[ends[1]].upper.is_empty()
         };
-        let Some(vertices) = (0..row.start).find(|&id| draft.is_scalar_in(id, block) && bounds(id) && draft.fields[id].name != "t") else { return false };
+        let Some(vertices) = (0..row.start).find(|&id| {
+            draft.is_scalar_in(id, block) && bounds(id) && draft.fields[id].name != "t"
+        }) else {
+            return false;
+        };
         let vertices = draft.fields[vertices].name.clone();
         let is_one_short = count == format!("{vertices}-1");
         let stated = draft.fields[ends[0]].lower.first().map(|it| it == "0");
-        let is_ordered = draft.fields[ends[1]].lower.iter().any(|it| it.starts_with(&draft.fields[ends[0]].name));
-        let order = format!("require {} < {}", draft.fields[ends[0]].name, draft.fields[ends[1]].name);
+        let is_ordered = draft.fields[ends[1]]
+            .lower
+            .iter()
+            .any(|it| it.starts_with(&draft.fields[ends[0]].name));
+        let order =
+            format!("require {} < {}", draft.fields[ends[0]].name, draft.fields[ends[1]].name);
         let firsts = stated.map_or(vec![false, true], |it| vec![it]);
-        (flag != "tree" || is_one_short) && firsts.into_iter().any(|is_from_0| {
-            draft.attempt(|it| {
-                let block = &mut it.blocks[block];
-                block.rules.extend((is_ordered && !block.rules.contains(&order)).then(|| order.clone()));
-                let flags = &mut block.graph.get_or_insert((vertices.clone(), Default::default())).1;
-                flags.insert(if flag == "connected" && is_one_short { "tree" } else { flag });
-                flags.extend(is_from_0.then_some("from 0"));
+        (flag != "tree" || is_one_short)
+            && firsts.into_iter().any(|is_from_0| {
+                draft.attempt(|it| {
+                    let block = &mut it.blocks[block];
+                    block.rules.extend(
+                        (is_ordered && !block.rules.contains(&order)).then(|| order.clone()),
+                    );
+                    let flags =
+                        &mut block.graph.get_or_insert((vertices.clone(), Default::default())).1;
+                    flags.insert(if flag == "connected" && is_one_short { "tree" } else { flag });
+                    flags.extend(is_from_0.then_some("from 0"));
+                })
             })
-        })
     })
 }

@@ -3,7 +3,8 @@
 use super::layout::{Item, Node, span};
 use super::sections::Sentence;
 
-const NUMBERS: [&str; 10] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+const NUMBERS: [&str; 10] =
+    ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 
 /// What the sentences so far have laid out.
 #[derive(Default)]
@@ -14,8 +15,13 @@ struct Reader {
 }
 
 /// Marks the sentences that it uses. `known` are the names that have limits somewhere.
-pub fn layout(sentences: &mut [Sentence], forms: &[Vec<Item>], known: &[String]) -> Option<Vec<Node>> {
-    let (mut reader, mut subjects) = (Reader { levels: vec![Vec::new()], ..Reader::default() }, Vec::new());
+pub fn layout(
+    sentences: &mut [Sentence],
+    forms: &[Vec<Item>],
+    known: &[String],
+) -> Option<Vec<Node>> {
+    let (mut reader, mut subjects) =
+        (Reader { levels: vec![Vec::new()], ..Reader::default() }, Vec::new());
     for sentence in sentences.iter_mut() {
         let before = reader.declared.len();
         sentence.is_layout = reader.read(&sentence.text, known).is_some();
@@ -25,7 +31,10 @@ pub fn layout(sentences: &mut [Sentence], forms: &[Vec<Item>], known: &[String])
         sentence.subjects = subjects.clone();
     }
     let mut nodes = reader.levels.pop()?;
-    if let Some(Node::Repeat(_, body)) = nodes.last_mut() && forms.len() > 1 && is_open(body) {
+    if let Some(Node::Repeat(_, body)) = nodes.last_mut()
+        && forms.len() > 1
+        && is_open(body)
+    {
         *body = vec![Node::Either(forms.into())];
     }
     if let Some(mut outer) = reader.levels.pop() {
@@ -47,9 +56,14 @@ fn is_complete(nodes: &[Node]) -> bool {
 
 impl Reader {
     fn read(&mut self, text: &str, known: &[String]) -> Option<()> {
-        let many = re!(r"(?i)(?:next|following|subsequent|remaining|last|then|are|follows?|come|by|,|^) +([\w*+^()-]+(?: ?[-+*] ?\w+)*) (?:more |further )?(?:lines|rows)\b");
-        let one = re!(r"(?i)\b(first|second|third|fourth|fifth|next|last|final|only|single|following|one|sole|a) (input )?line\b|\b(input|test case|test) (starts|begins|consists|contains|is)\b");
-        let same = re!(r"(?i)^(each|every|the \w+[- ]?th|line \w\b|they\b|these\b|on each|in each)");
+        let many = re!(
+            r"(?i)(?:next|following|subsequent|remaining|last|then|are|follows?|come|by|,|^) +([\w*+^()-]+(?: ?[-+*] ?\w+)*) (?:more |further )?(?:lines|rows)\b"
+        );
+        let one = re!(
+            r"(?i)\b(first|second|third|fourth|fifth|next|last|final|only|single|following|one|sole|a) (input )?line\b|\b(input|test case|test) (starts|begins|consists|contains|is)\b"
+        );
+        let same =
+            re!(r"(?i)^(each|every|the \w+[- ]?th|line \w\b|they\b|these\b|on each|in each)");
         if re!(r"(?i)^(it is|it's) guaranteed|^(the )?sum\b").is_match(text) {
             return None;
         }
@@ -59,8 +73,11 @@ impl Reader {
             self.read(&text[..joint.get(0)?.start()], known)?;
             return self.read(&format!("then {}", &text[next..]), known);
         }
-        let count = many.captures(text).and_then(|found| Some((self.count(&found[1])?, found.get(0)?.end())));
-        let is_awaited = matches!(self.levels.last()?.last(), Some(Node::Repeat(_, body)) if body.is_empty());
+        let count = many
+            .captures(text)
+            .and_then(|found| Some((self.count(&found[1])?, found.get(0)?.end())));
+        let is_awaited =
+            matches!(self.levels.last()?.last(), Some(Node::Repeat(_, body)) if body.is_empty());
         if let Some((count, end)) = count.filter(|_| !(is_awaited && same.is_match(text))) {
             // "The next two lines" mostly introduces lines that differ, which later sentences describe.
             let line = self.items(&text[end..], known, true).map(Node::Line);
@@ -74,7 +91,10 @@ impl Reader {
             }
         } else {
             let line = self.items(&text[one.find(text)?.end()..], known, false)?;
-            let counts_cases = line.len() == 1 && self.declared.len() == 1 && re!(r"(?i)number of (test ?cases|tests|cases|sets of input|data ?sets)").is_match(text);
+            let counts_cases = line.len() == 1
+                && self.declared.len() == 1
+                && re!(r"(?i)number of (test ?cases|tests|cases|sets of input|data ?sets)")
+                    .is_match(text);
             self.levels.last_mut()?.push(Node::Line(line));
             self.levels.extend(counts_cases.then(Vec::new));
         }
@@ -86,7 +106,8 @@ impl Reader {
         if let Some(at) = NUMBERS.iter().position(|it| word.eq_ignore_ascii_case(it)) {
             return Some((at + 1).to_string());
         }
-        let is_known = |name: &str| self.declared.iter().any(|it| it == name || *it == Item::named(name).name);
+        let is_known =
+            |name: &str| self.declared.iter().any(|it| it == name || *it == Item::named(name).name);
         let names = Vec::from_iter(re!(r"[A-Za-z]\w*").find_iter(word).map(|it| it.as_str()));
         names.into_iter().all(is_known).then(|| word.into())
     }
@@ -95,22 +116,36 @@ impl Reader {
     fn items(&mut self, text: &str, known: &[String], is_row: bool) -> Option<Vec<Item>> {
         let bare = re!(r"\([^()]*[<>=](?:[^()]|\([^()]*\))*\)").replace_all(text, "");
         let bare = re!(r"(?i)^.*?\b(contains?|containing|has|have|holds?|with|consists? of|consisting of|gives?|is|are)\b").replace(&bare, "");
-        let description = re!(r" — | - |, where |\b(describing|denoting|representing|meaning|indicating|which|giving|separated by)\b|: +(the|their|its)\b|, (the|their) |\b\. ");
+        let description = re!(
+            r" — | - |, where |\b(describing|denoting|representing|meaning|indicating|which|giving|separated by)\b|: +(the|their|its)\b|, (the|their) |\b\. "
+        );
         let (mut items, mut wanted) = (Vec::<Item>::new(), 0);
         let head = &bare[..description.find(&bare).map_or(bare.len(), |it| it.start())];
-        let list = re!(r"([A-Za-z]+(?:_\{[^}]*\}|_\w|\d))[, ]+(?:[A-Za-z]+(?:_\{[^}]*\}|_\w|\d)[, ]+)*\.\.\.[, ]*([A-Za-z]+_\{[^}]*\}|[\w+-]+)|([\w*+^()-]+(?: ?[-+*] ?\w+)*) (?:[a-z-]{4,},? ){0,3}?(integers|numbers|values|elements|characters|letters|digits|strings|words)\b|(?:length|size) (\w+)|\b(string|word)s?\b|[A-Za-z]\w*(?:\{[^}]*\})?");
+        let list = re!(
+            r"([A-Za-z]+(?:_\{[^}]*\}|_\w|\d))[, ]+(?:[A-Za-z]+(?:_\{[^}]*\}|_\w|\d)[, ]+)*\.\.\.[, ]*([A-Za-z]+_\{[^}]*\}|[\w+-]+)|([\w*+^()-]+(?: ?[-+*] ?\w+)*) (?:[a-z-]{4,},? ){0,3}?(integers|numbers|values|elements|characters|letters|digits|strings|words)\b|(?:length|size) (\w+)|\b(string|word)s?\b|[A-Za-z]\w*(?:\{[^}]*\})?"
+        );
         let (mut len, mut is_text) = (None::<String>, false);
         for found in list.captures_iter(head) {
             let (word, after) = (&found[0], &head[found.get(0)?.end()..]);
             if let Some(first) = found.get(1).map(|it| Item::named(it.as_str())) {
-                let count = first.place_of(&found[2]).and_then(|last| span(&first.subscript, &last));
+                let count =
+                    first.place_of(&found[2]).and_then(|last| span(&first.subscript, &last));
                 items.retain(|it| it.name != first.name);
                 items.push(Item { len: count.or(len.take()), is_text, ..first });
                 len = None;
             } else if let Some(noun) = found.get(4) {
-                let count = self.count(&found[3]).or_else(|| items.iter().any(|it| it.name == Item::named(&found[3]).name).then(|| found[3].into()));
+                let count = self.count(&found[3]).or_else(|| {
+                    items
+                        .iter()
+                        .any(|it| it.name == Item::named(&found[3]).name)
+                        .then(|| found[3].into())
+                });
                 is_text = !re!("integers|numbers|values|elements").is_match(noun.as_str());
-                match count.as_ref().and_then(|it| it.parse::<usize>().ok()).filter(|it| *it <= NUMBERS.len()) {
+                match count
+                    .as_ref()
+                    .and_then(|it| it.parse::<usize>().ok())
+                    .filter(|it| *it <= NUMBERS.len())
+                {
                     Some(number) => wanted += number,
                     None => len = count,
                 }
@@ -125,15 +160,24 @@ impl Reader {
                 items.push(Item { len: len.take(), is_text, ..item });
             }
         }
-        if let (Some(item @ Item { len: None, is_text: true, .. }), Some(_)) = (items.last_mut(), &len) {
+        if let (Some(item @ Item { len: None, is_text: true, .. }), Some(_)) =
+            (items.last_mut(), &len)
+        {
             item.len = len.take();
         }
         // A name may come only in its limit, or after the description of the one before.
-        let mut later = super::relations::names(text).into_iter().chain(known.iter().cloned()).filter_map(|it| self.variable(&it, "", known, is_row || len.is_some()));
+        let mut later = super::relations::names(text)
+            .into_iter()
+            .chain(known.iter().cloned())
+            .filter_map(|it| self.variable(&it, "", known, is_row || len.is_some()));
         let is_unnamed = items.is_empty() && (is_text || re!(r"integer|number").is_match(head));
         for _ in items.len()..wanted.max(items.len() + usize::from(len.is_some() || is_unnamed)) {
             let next = later.find(|new| items.iter().all(|it| it.name != new.name));
-            items.push(Item { len: len.clone(), is_text, ..next.unwrap_or_else(|| Item::named(if is_text { "s" } else { "a" })) });
+            items.push(Item {
+                len: len.clone(),
+                is_text,
+                ..next.unwrap_or_else(|| Item::named(if is_text { "s" } else { "a" }))
+            });
         }
         self.declared.extend(items.iter().map(|it| it.name.clone()));
         Some(items).filter(|it| !it.is_empty())
@@ -143,11 +187,19 @@ impl Reader {
     fn variable(&self, word: &str, after: &str, known: &[String], is_listed: bool) -> Option<Item> {
         let is_known = known.iter().any(|it| it == word);
         let is_flattened = is_listed && re!("^[A-Za-z][ij]$").is_match(word);
-        let item = Item::named(&if is_flattened { format!("{}_i", &word[..1]) } else { word.into() });
-        let is_article = word.eq_ignore_ascii_case("a") && re!(r"^ +[a-z]{2}").is_match(after) && !after.starts_with(" and ");
+        let item =
+            Item::named(&if is_flattened { format!("{}_i", &word[..1]) } else { word.into() });
+        let is_article = word.eq_ignore_ascii_case("a")
+            && re!(r"^ +[a-z]{2}").is_match(after)
+            && !after.starts_with(" and ");
         let is_index = after.starts_with("-th") || ["i", "j"].contains(&word) && !is_known;
-        let is_name = (item.name.len() == 1 || is_known || word.contains('_')) && !is_article && !is_index;
-        let item = if word.contains('_') || is_flattened { item } else { Item { name: word.into(), ..Item::default() } };
+        let is_name =
+            (item.name.len() == 1 || is_known || word.contains('_')) && !is_article && !is_index;
+        let item = if word.contains('_') || is_flattened {
+            item
+        } else {
+            Item { name: word.into(), ..Item::default() }
+        };
         (is_name && !self.declared.contains(&item.name)).then_some(item)
     }
 }

@@ -15,7 +15,8 @@ const FORMULA: &str = r"(?:\b(?:min|max|sum|len)\b|\b[A-Za-z]+_(?:\{(?:[^{}]|\{[
 fn formulas(text: &str) -> Vec<std::ops::Range<usize>> {
     let mut found = Vec::new();
     // Beside a sign, any word is a name.
-    let masked = re!(r"[A-Za-z]+ ?(?:[<>=]|!=)|<=? ?[A-Za-z]+(?:[,)]|\.? *$)").replace_all(text, |it: &regex_lite::Captures| it[0].to_uppercase());
+    let masked = re!(r"[A-Za-z]+ ?(?:[<>=]|!=)|<=? ?[A-Za-z]+(?:[,)]|\.? *$)")
+        .replace_all(text, |it: &regex_lite::Captures| it[0].to_uppercase());
     for run in re!(FORMULA).find_iter(&masked) {
         // Brackets around a whole formula, and those around a remark on its indices, part it.
         let (mut start, mut open) = (run.start(), Vec::new());
@@ -42,8 +43,15 @@ fn formulas(text: &str) -> Vec<std::ops::Range<usize>> {
 
 /// The names that have limits in `text`, as they are written there.
 pub fn names(text: &str) -> Vec<String> {
-    let terms = formulas(text).into_iter().flat_map(|it| chains(&text[it])).flatten().flat_map(|link| link.0);
-    terms.map(|it| it.trim_matches('|').to_owned()).filter(|it| is_name(it) && !["i", "j"].contains(&&**it)).collect()
+    let terms = formulas(text)
+        .into_iter()
+        .flat_map(|it| chains(&text[it]))
+        .flatten()
+        .flat_map(|link| link.0);
+    terms
+        .map(|it| it.trim_matches('|').to_owned())
+        .filter(|it| is_name(it) && !["i", "j"].contains(&&**it))
+        .collect()
 }
 
 fn is_name(term: &str) -> bool {
@@ -54,7 +62,10 @@ fn is_name(term: &str) -> bool {
 fn chains(formula: &str) -> Vec<Vec<Link>> {
     let (mut chains, mut rest) = (vec![Vec::<Link>::new()], formula.trim_matches([' ', ',', '.']));
     loop {
-        let next = SIGNS.into_iter().filter_map(|sign| Some((rest.find(sign)?, sign))).min_by_key(|it| it.0);
+        let next = SIGNS
+            .into_iter()
+            .filter_map(|sign| Some((rest.find(sign)?, sign)))
+            .min_by_key(|it| it.0);
         let (end, sign) = next.unwrap_or((rest.len(), ""));
         let (mut terms, mut depth) = (vec![String::new()], 0);
         for letter in rest[..end].chars() {
@@ -67,7 +78,8 @@ fn chains(formula: &str) -> Vec<Vec<Link>> {
         }
         terms = terms.iter().map(|it| it.trim().trim_end_matches('.').to_owned()).collect();
         let chain = chains.last_mut().expect("there is one");
-        let is_list = chain.len() == 1 && chain[0].1.contains('<') && terms.iter().all(|it| is_name(it));
+        let is_list =
+            chain.len() == 1 && chain[0].1.contains('<') && terms.iter().all(|it| is_name(it));
         if terms.len() > 1 && !chain.is_empty() && next.is_some() && !is_list {
             chain.push((vec![terms.remove(0)], ""));
             chains.push(Vec::new());
@@ -82,8 +94,12 @@ fn chains(formula: &str) -> Vec<Vec<Link>> {
 
 /// Applies the formulas in a sentence. Gives the text around them, unless one could not be applied.
 pub fn apply(draft: &mut Draft, sentence: &Sentence) -> Option<String> {
-    let text = re!(r"\b(is |are )?between (\S+) and (\S+?)(,? inclusive|\.?$)").replace(&sentence.text, "from $2 to $3").into_owned();
-    let text = re!(r"^(\S+) (?:is an integer |are integers )?from (\S+) to (\S+?)\.?$").replace(&text, "$2 <= $1 <= $3").into_owned();
+    let text = re!(r"\b(is |are )?between (\S+) and (\S+?)(,? inclusive|\.?$)")
+        .replace(&sentence.text, "from $2 to $3")
+        .into_owned();
+    let text = re!(r"^(\S+) (?:is an integer |are integers )?from (\S+) to (\S+?)\.?$")
+        .replace(&text, "$2 <= $1 <= $3")
+        .into_owned();
     let (mut rest, mut is_read) = (text.clone(), true);
     for place in formulas(&text).into_iter().rev() {
         for chain in chains(&text[place.clone()]) {
@@ -99,24 +115,46 @@ impl Draft<'_> {
     pub fn resolve(&self, written: &str) -> Vec<usize> {
         let Item { name, subscript, .. } = Item::named(written);
         let matching = |test: &dyn Fn(&Item) -> bool| {
-            Vec::from_iter((0..self.fields.len()).filter(|&id| !self.fields[id].item.is_literal && test(&self.fields[id].item)))
+            Vec::from_iter(
+                (0..self.fields.len())
+                    .filter(|&id| !self.fields[id].item.is_literal && test(&self.fields[id].item)),
+            )
         };
         // A browser's copy has `ai`, `aij` and `an` for `a_i`, `a_{i,j}` and `a_n`.
         let flattened = re!("^(.+?)(?:ij|[ijnmqNMQ])$").captures(&name).map(|it| it[1].to_owned());
         let tests: [&dyn Fn(&Item) -> bool; 6] = [
             &|it| it.name == written && it.subscript.is_empty() && it.len.is_none(),
-            &|it| it.name == name && it.subscript == subscript && !subscript.contains(char::is_numeric) && !subscript.is_empty(),
-            &|it| it.name == name && !subscript.is_empty() && (!it.subscript.is_empty() || it.len.is_some()),
+            &|it| {
+                it.name == name
+                    && it.subscript == subscript
+                    && !subscript.contains(char::is_numeric)
+                    && !subscript.is_empty()
+            },
+            &|it| {
+                it.name == name
+                    && !subscript.is_empty()
+                    && (!it.subscript.is_empty() || it.len.is_some())
+            },
             &|it| it.name == name,
-            &|it| Some(&it.name) == flattened.as_ref() && subscript.is_empty() && (it.len.is_some() || !it.subscript.is_empty()),
+            &|it| {
+                Some(&it.name) == flattened.as_ref()
+                    && subscript.is_empty()
+                    && (it.len.is_some() || !it.subscript.is_empty())
+            },
             &|it| it.name.eq_ignore_ascii_case(&name),
         ];
         tests.into_iter().map(matching).find(|it| !it.is_empty()).unwrap_or_default()
     }
 
     /// A formula as the spec writes it, and the fields in it, each of which has to be `usable`.
-    pub fn expression(&self, written: &str, usable: &dyn Fn(usize) -> bool) -> Option<(String, Vec<usize>)> {
-        let token = re!(r"\|[^|]+\||[A-Za-z]+(?:_(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w+)|\d\b)?|\d+(?:\.\d+)?(?:e\d+)?|\S");
+    pub fn expression(
+        &self,
+        written: &str,
+        usable: &dyn Fn(usize) -> bool,
+    ) -> Option<(String, Vec<usize>)> {
+        let token = re!(
+            r"\|[^|]+\||[A-Za-z]+(?:_(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w+)|\d\b)?|\d+(?:\.\d+)?(?:e\d+)?|\S"
+        );
         let (mut text, mut used) = (String::new(), Vec::new());
         for word in token.find_iter(written).map(|it| it.as_str()) {
             let mut name_of = |name: &str| {
@@ -131,18 +169,31 @@ impl Draft<'_> {
                 "," => ", ".into(),
                 _ if word.len() > 2 && word.starts_with('|') => {
                     let (inner, fields) = self.expression(word.trim_matches('|'), usable)?;
-                    let function = if fields.iter().any(|&id| self.fields[id].is_text()) { "len" } else { "abs" };
+                    let function = if fields.iter().any(|&id| self.fields[id].is_text()) {
+                        "len"
+                    } else {
+                        "abs"
+                    };
                     used.extend(fields);
                     format!("{function}({inner})")
                 }
                 // `NM` is a product.
                 _ if word.starts_with(char::is_alphabetic) => name_of(word).or_else(|| {
-                    Some(word.split_inclusive(|_| true).map(&mut name_of).collect::<Option<Vec<_>>>()?.join("*"))
+                    Some(
+                        word.split_inclusive(|_| true)
+                            .map(&mut name_of)
+                            .collect::<Option<Vec<_>>>()?
+                            .join("*"),
+                    )
                 })?,
                 _ => word.into(),
             };
-            let follows_value = text.ends_with(|c: char| c.is_alphanumeric() || c == ')') && !re!("(min|max|sum)$").is_match(&text);
-            text.extend((follows_value && part.starts_with(|c: char| c.is_alphanumeric() || c == '(')).then_some('*'));
+            let follows_value = text.ends_with(|c: char| c.is_alphanumeric() || c == ')')
+                && !re!("(min|max|sum)$").is_match(&text);
+            text.extend(
+                (follows_value && part.starts_with(|c: char| c.is_alphanumeric() || c == '('))
+                    .then_some('*'),
+            );
             text += &part;
         }
         let text = re!(r"([/^])\((\d+)\)").replace_all(&text, "$1$2").into_owned();
@@ -151,32 +202,53 @@ impl Draft<'_> {
 
     /// The array that `a_0` or `a_{N-1}` is one element of, and that element as the spec writes it.
     fn element(&self, term: &str) -> Option<(usize, String)> {
-        let (&[id], place) = (&self.resolve(term)[..], Item::named(term).subscript) else { return None };
+        let (&[id], place) = (&self.resolve(term)[..], Item::named(term).subscript) else {
+            return None;
+        };
         let field = Some(&self.fields[id]).filter(|it| it.len.is_some() && is_name(term))?;
-        let place = span(&field.item.subscript, &place).or((place == field.item.subscript).then(|| "1".into()));
-        let (place, _) = self.expression(&place.filter(|it| !it.contains(['i', 'j', 'k']))?, &|it| it < id)?;
-        Some((id, format!("{}[{place}]", field.name))).filter(|_| field.item.subscript.parse::<u8>().is_ok())
+        let place = span(&field.item.subscript, &place)
+            .or((place == field.item.subscript).then(|| "1".into()));
+        let (place, _) =
+            self.expression(&place.filter(|it| !it.contains(['i', 'j', 'k']))?, &|it| it < id)?;
+        Some((id, format!("{}[{place}]", field.name)))
+            .filter(|_| field.item.subscript.parse::<u8>().is_ok())
     }
 
     fn apply_chain(&mut self, mut chain: Vec<Link>) -> bool {
         for term in chain.iter_mut().flat_map(|link| &mut link.0) {
             *term = self.lengths.iter().find(|it| it.0 == *term).map_or(&*term, |it| &it.1).clone();
         }
-        if let [(left, sign), (right, _)] = &chain[..] && let ([left], [right]) = (&left[..], &right[..]) && let Some((id, element)) = self.element(left) {
+        if let [(left, sign), (right, _)] = &chain[..]
+            && let ([left], [right]) = (&left[..], &right[..])
+            && let Some((id, element)) = self.element(left)
+        {
             let Some((value, _)) = self.expression(right, &|it| it < id) else { return false };
             let (block, sign) = (self.fields[id].block, if *sign == "=" { "==" } else { sign });
-            return self.attempt(|it| it.blocks[block].rules.push(format!("require {element} {sign} {value}")));
+            return self.attempt(|it| {
+                it.blocks[block].rules.push(format!("require {element} {sign} {value}"))
+            });
         }
-        let is_index = |term: &String| re!("^[ijk]$").is_match(term) && self.resolve(term).is_empty();
-        let is_about_field = |term: &String| !self.resolve(term.trim_matches('|')).is_empty() && term.contains('_');
+        let is_index =
+            |term: &String| re!("^[ijk]$").is_match(term) && self.resolve(term).is_empty();
+        let is_about_field =
+            |term: &String| !self.resolve(term.trim_matches('|')).is_empty() && term.contains('_');
         let terms = || chain.iter().flat_map(|link| &link.0);
         if terms().any(is_index) {
             let parent = terms().find(|it| is_about_field(it)).map(|it| self.resolve(it)[0]);
             let from = if chain[0].0 == ["0"] { " from 0" } else { "" };
-            return parent.is_none_or(|id| self.attempt(|it| it.fields[id].domain = Some(format!("parents{from}"))));
+            return parent.is_none_or(|id| {
+                self.attempt(|it| it.fields[id].domain = Some(format!("parents{from}")))
+            });
         }
         if chain.iter().any(|link| link.1.contains('>')) {
-            let signs = Vec::from_iter(chain.iter().rev().skip(1).map(|link| if link.1 == ">" { "<" } else { "<=" }).chain([""]));
+            let signs = Vec::from_iter(
+                chain
+                    .iter()
+                    .rev()
+                    .skip(1)
+                    .map(|link| if link.1 == ">" { "<" } else { "<=" })
+                    .chain([""]),
+            );
             let is_falling = chain.iter().any(|link| link.0 == [""]);
             chain = chain.into_iter().rev().zip(signs).map(|(link, sign)| (link.0, sign)).collect();
             if is_falling {
@@ -187,11 +259,17 @@ impl Draft<'_> {
         let mut is_read = true;
         if let Some(dots) = chain.iter().position(|link| link.0 == [""]).filter(|&at| at > 0) {
             let (ids, is_strict) = (self.resolve(&chain[dots - 1].0[0]), chain[dots].1 == "<");
-            is_read = !ids.is_empty() && self.attempt(|it| {
-                it.fields[ids[0]].flags.extend(["sorted"].into_iter().chain(is_strict.then_some("distinct")));
-            });
+            is_read = !ids.is_empty()
+                && self.attempt(|it| {
+                    it.fields[ids[0]]
+                        .flags
+                        .extend(["sorted"].into_iter().chain(is_strict.then_some("distinct")));
+                });
             let is_member = |link: &Link| link.0 == [""] || self.resolve(&link.0[0]) == ids;
-            let (first, last) = (chain.iter().position(is_member).unwrap_or(0), chain.iter().rposition(is_member).unwrap_or(0));
+            let (first, last) = (
+                chain.iter().position(is_member).unwrap_or(0),
+                chain.iter().rposition(is_member).unwrap_or(0),
+            );
             chain[first].1 = chain[last].1;
             chain.drain(first + 1..=last);
         }
@@ -211,13 +289,17 @@ impl Draft<'_> {
         let is_order = |link: &Link| link.1.contains('<');
         let mut is_read = true;
         for &id in &ids {
-            let usable = |other: usize| other < id && self.is_scalar_in(other, self.fields[id].block);
+            let usable =
+                |other: usize| other < id && self.is_scalar_in(other, self.fields[id].block);
             // Each strict sign on the way moves the bound by one.
             let nearest = |places: &mut dyn Iterator<Item = (usize, usize)>, step: i64| {
                 let mut gap = 0;
                 for (place, link) in places.take_while(|&(_, link)| is_order(&chain[link])) {
                     gap += step * i64::from(chain[link].1 == "<");
-                    let bounds = chain[place].0.iter().map(|it| Some(plus(&self.expression(it, &usable)?.0, gap)));
+                    let bounds = chain[place]
+                        .0
+                        .iter()
+                        .map(|it| Some(plus(&self.expression(it, &usable)?.0, gap)));
                     if let Some(bounds) = bounds.collect::<Option<Vec<_>>>() {
                         return bounds;
                     }
@@ -226,11 +308,18 @@ impl Draft<'_> {
             };
             let mut lower = nearest(&mut (0..at).rev().map(|place| (place, place)), 1);
             let mut upper = nearest(&mut (at + 1..chain.len()).map(|place| (place, place - 1)), -1);
-            if let ("=" | "==", [value]) = (sign, neighbours) && let Some((value, _)) = self.expression(value, &usable) {
+            if let ("=" | "==", [value]) = (sign, neighbours)
+                && let Some((value, _)) = self.expression(value, &usable)
+            {
                 (lower, upper) = (vec![value.clone()], vec![value]);
             }
             if term.starts_with('|') && !self.fields[id].is_text() {
-                lower = upper.iter().map(|it| if it.contains(['+', '-']) { format!("-({it})") } else { format!("-{it}") }).collect();
+                lower = upper
+                    .iter()
+                    .map(|it| {
+                        if it.contains(['+', '-']) { format!("-({it})") } else { format!("-{it}") }
+                    })
+                    .collect();
             }
             is_read &= self.attempt(|it| {
                 let field = &mut it.fields[id];
@@ -239,14 +328,22 @@ impl Draft<'_> {
                 }
             });
         }
-        is_read && neighbours.iter().all(|other| self.is_bound_pair(term, sign, other) || self.require(term, sign, other))
+        is_read
+            && neighbours.iter().all(|other| {
+                self.is_bound_pair(term, sign, other) || self.require(term, sign, other)
+            })
     }
 
     /// Whether the later of two terms is a field that can use the other as a bound.
     fn is_bound_pair(&self, left: &str, sign: &str, right: &str) -> bool {
         let bounds = |term: &str, other: &str| {
             let ids = if is_name(term) { self.resolve(term.trim_matches('|')) } else { Vec::new() };
-            let can_use = |&id: &usize| self.expression(other, &|it| it < id && self.is_scalar_in(it, self.fields[id].block)).is_some();
+            let can_use = |&id: &usize| {
+                self.expression(other, &|it| {
+                    it < id && self.is_scalar_in(it, self.fields[id].block)
+                })
+                .is_some()
+            };
             ids.iter().any(can_use)
         };
         sign != "!=" && (bounds(left, right) || sign.contains('<') && bounds(right, left))
@@ -254,18 +351,33 @@ impl Draft<'_> {
 
     fn require(&mut self, left: &str, sign: &str, right: &str) -> bool {
         let sign = if sign == "=" { "==" } else { sign };
-        let summed = re!(r"^sum(?:_\{[^}]*\}|_\w)?(?:\^\{[^}]*\}|\^\w)? (.+)$|^([A-Za-z]+_\{?[01]\}?) ?\+.*\.\.\.");
-        let [left, right] = [left, right].map(|it| summed.captures(it).map_or(it.into(), |it| format!("sum({})", it.get(1).or(it.get(2)).map_or("", |it| it.as_str()))));
-        let Some(((a, mut used), (b, more))) = self.expression(&left, &|_| true).zip(self.expression(&right, &|_| true)) else { return false };
+        let summed = re!(r"^sum (.+)$|^([A-Za-z]+_\{?[01]\}?) ?\+.*\.\.\.");
+        let [left, right] = [left, right].map(|it| {
+            summed.captures(it).map_or(it.into(), |it| {
+                format!("sum({})", it.get(1).or(it.get(2)).map_or("", |it| it.as_str()))
+            })
+        });
+        let Some(((a, mut used), (b, more))) =
+            self.expression(&left, &|_| true).zip(self.expression(&right, &|_| true))
+        else {
+            return false;
+        };
         used.extend(more);
         let Some(&last) = used.iter().max() else { return true };
-        let (block, is_array) = (self.fields[last].block, used.iter().any(|&id| self.fields[id].len.is_some() && !self.fields[id].is_text()));
+        let (block, is_array) = (
+            self.fields[last].block,
+            used.iter().any(|&id| self.fields[id].len.is_some() && !self.fields[id].is_text()),
+        );
         let outer = if is_array { block } else { self.blocks[block].parent };
         let (block, rule) = match () {
             // The same names on both sides, as in `a_i != a_j`, are about two places of one list.
-            _ if a == b && sign == "!=" => (outer, format!("distinct({})", a.trim_matches(['(', ')']))),
+            _ if a == b && sign == "!=" => {
+                (outer, format!("distinct({})", a.trim_matches(['(', ')'])))
+            }
             _ if a == b => return false,
-            _ if a.starts_with("sum(") => (outer, format!("{a} {sign} {b}")),
+            _ if a.starts_with("sum(") || b.starts_with("sum(") => {
+                (outer, format!("{a} {sign} {b}"))
+            }
             _ if is_array => (block, format!("count(!({a} {sign} {b})) == 0")),
             _ => (block, format!("{a} {sign} {b}")),
         };

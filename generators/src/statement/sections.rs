@@ -35,7 +35,8 @@ pub struct Sentence {
 impl Sections {
     pub fn of(text: &str) -> Sections {
         let text = without_html(text);
-        let (mut sections, mut current, mut has_examples) = (Sections::default(), Heading::Legend, false);
+        let (mut sections, mut current, mut has_examples) =
+            (Sections::default(), Heading::Legend, false);
         for line in text.lines() {
             if let Some(heading) = heading(line) {
                 has_examples |= matches!(heading, Heading::Examples | Heading::SampleInput);
@@ -48,7 +49,8 @@ impl Sections {
                 sections.samples.extend((current == Heading::SampleInput).then(String::new));
                 continue;
             }
-            let is_furniture = re!(r"^\s*(```\w*|~~~|Copy|\\(begin|end)\{\w+\}|[-=]{3,})\s*$").is_match(line);
+            let is_furniture =
+                re!(r"^\s*(```\w*|~~~|Copy|\\(begin|end)\{\w+\}|[-=]{3,})\s*$").is_match(line);
             let section = match current {
                 Heading::Legend => &mut sections.legend,
                 Heading::Input => sections.input.get_or_insert_default(),
@@ -63,7 +65,10 @@ impl Sections {
         }
         sections.samples.retain(|it| !it.trim().is_empty());
         // A bare format block has no heading.
-        if sections.input.is_none() && !re!(r"[a-z]{2} [a-z]{2,} [a-z]{2}").is_match(&text) && text.trim().is_ascii() | text.contains('_') {
+        if sections.input.is_none()
+            && !re!(r"[a-z]{2} [a-z]{2,} [a-z]{2}").is_match(&text)
+            && text.trim().is_ascii() | text.contains('_')
+        {
             sections.input = Some(std::mem::take(&mut sections.legend));
         }
         let is_flattened = text.contains('≤') && !text.contains(['^', '⁵', '⁹', '⁶', '⁴']);
@@ -78,16 +83,27 @@ impl Sections {
 
 fn heading(line: &str) -> Option<Heading> {
     let line = re!(r"\\(?:sub)*section\*?|Copy$").replace_all(line.trim(), "").to_lowercase();
-    let words = Vec::from_iter(line.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()));
+    let words =
+        Vec::from_iter(line.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()));
     // A format block or a sample may have a line such as `input 3`, but has none of a heading's capitals or marks.
     Some(match words[..] {
-        ["input" | "inputfile"] | ["input", "format" | "specification" | "data" | "description"] | ["the", "input"] => Heading::Input,
-        ["output" | "outputfile"] | ["output", "format" | "specification" | "data" | "description"] | ["the", "output"] => Heading::Output,
+        ["input" | "inputfile"]
+        | ["input", "format" | "specification" | "data" | "description"]
+        | ["the", "input"] => Heading::Input,
+        ["output" | "outputfile"]
+        | ["output", "format" | "specification" | "data" | "description"]
+        | ["the", "output"] => Heading::Output,
         ["constraints" | "constraint" | "limits" | "restrictions"] => Heading::Constraints,
-        ["example" | "examples" | "sample" | "samples"] | ["sample", "tests" | "cases"] => Heading::Examples,
+        ["example" | "examples" | "sample" | "samples"] | ["sample", "tests" | "cases"] => {
+            Heading::Examples
+        }
         ["sample" | "example", "input"] => Heading::SampleInput,
-        ["problem" | "statement" | "description" | "task"] | ["problem", "statement" | "description"] => Heading::Legend,
-        ["sample" | "example", "output"] | ["note" | "notes" | "explanation" | "scoring" | "subtasks" | "hint" | "interaction"] => Heading::Other,
+        ["problem" | "statement" | "description" | "task"]
+        | ["problem", "statement" | "description"] => Heading::Legend,
+        ["sample" | "example", "output"]
+        | ["note" | "notes" | "explanation" | "scoring" | "subtasks" | "hint" | "interaction"] => {
+            Heading::Other
+        }
         _ => return None,
     })
 }
@@ -96,7 +112,8 @@ fn heading(line: &str) -> Option<Heading> {
 pub fn sentences(text: &str) -> Vec<Sentence> {
     let text = re!(r"([a-z,]) *\n *([a-z]{2,} |\()").replace_all(text, "$1 $2");
     let text = re!(r"([^.\s]\.|\)\.) +([A-Z][a-z]|A |I[tn] )").replace_all(&text, "$1\n$2");
-    let lines = text.lines().map(|line| re!(r"^\s*(?:[-*•] +)*").replace(line, "").trim().to_owned());
+    let lines =
+        text.lines().map(|line| re!(r"^\s*(?:[-*•] +)*").replace(line, "").trim().to_owned());
     let worded = lines.filter(|line| line.contains(char::is_alphanumeric));
     worded.map(|text| Sentence { text, is_layout: false, subjects: Vec::new() }).collect()
 }

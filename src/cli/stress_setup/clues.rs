@@ -49,7 +49,8 @@ impl ClueFlags {
     pub fn load(&self, problem: Option<&FullProblem>) -> Result<Clues> {
         let tests = problem.iter().flat_map(|it| &it.tests).map(|test| test.input.clone());
         let tests = tests.filter(|path| path.metadata().is_ok_and(|it| it.len() > 0));
-        let mut samples = problem::read_samples(&Vec::from_iter(self.samples.iter().cloned().chain(tests)))?;
+        let mut samples =
+            problem::read_samples(&Vec::from_iter(self.samples.iter().cloned().chain(tests)))?;
         let Some(path) = &self.statement else { return Ok(Clues { statement: None, samples }) };
         let statement = problem::read_statement(path, &mut samples)?;
         match &statement.spec {
@@ -64,7 +65,9 @@ impl ClueFlags {
 impl Clues {
     /// The statement's spec, narrowed as by `--with`.
     pub fn spec(&self, with: &[String]) -> Result<Option<SpecFile>> {
-        let Some((path, Statement { spec: Ok(spec), .. })) = &self.statement else { return Ok(None) };
+        let Some((path, Statement { spec: Ok(spec), .. })) = &self.statement else {
+            return Ok(None);
+        };
         let spec = spec.narrow(with).with_context(|| path.display().to_string())?;
         Ok(Some(SpecFile { path: path.clone(), spec, is_narrowed: !with.is_empty() }))
     }
@@ -74,12 +77,21 @@ impl Clues {
     }
 
     /// Takes the limits and the tolerance from the statement, where no flag gave them.
-    pub fn settle(&self, given: &LimitFlags, limits: &mut Limits, grading: &mut GradingPlan) -> Result<()> {
+    pub fn settle(
+        &self,
+        given: &LimitFlags,
+        limits: &mut Limits,
+        grading: &mut GradingPlan,
+    ) -> Result<()> {
         let Some((_, statement)) = &self.statement else { return Ok(()) };
-        let cpu = given.time_limit.or(statement.seconds.and_then(|it| problem::time_limit(it).ok()));
-        let memory = given.memory_bytes.or(statement.mebibytes.and_then(|it| problem::memory_limit(it).ok()));
+        let cpu =
+            given.time_limit.or(statement.seconds.and_then(|it| problem::time_limit(it).ok()));
+        let memory = given
+            .memory_bytes
+            .or(statement.mebibytes.and_then(|it| problem::memory_limit(it).ok()));
         *limits = Limits::new(cpu.unwrap_or(limits.cpu), memory.unwrap_or(limits.memory));
-        let mut taken = format!("Judging with {} and {} MiB", report::seconds(limits.cpu), limits.memory >> 20);
+        let mut taken =
+            format!("Judging with {} and {} MiB", report::seconds(limits.cpu), limits.memory >> 20);
         if let Some(tolerance) = statement.tolerance.filter(|_| !grading.is_checker_named) {
             let name = format!("float:{tolerance:e}");
             grading.checker = CheckerChoice::parse(&name, None, Source::parse)?;

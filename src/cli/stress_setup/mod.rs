@@ -59,10 +59,12 @@ impl<'a> StressSetup<'a> {
         };
         let has_spec = flags.spec.spec.is_some() || problem.is_some_and(|it| it.spec.is_some());
         let clues = flags.clues.load(problem.filter(|_| !has_spec))?;
-        let stated = flags.spec.spec.is_none().then(|| clues.spec(&flags.spec.with)).transpose()?.flatten();
+        let stated =
+            flags.spec.spec.is_none().then(|| clues.spec(&flags.spec.with)).transpose()?.flatten();
         let is_spec_in_doubt = stated.is_some() && clues.has_unread();
         let spec = if stated.is_some() { stated } else { flags.spec.load(problem)? };
-        let (mut grading, mut limits) = (flags.grading.plan(problem)?, flags.limits.limits(problem));
+        let (mut grading, mut limits) =
+            (flags.grading.plan(problem)?, flags.limits.limits(problem));
         if problem.is_none() {
             clues.settle(&flags.limits, &mut limits, &mut grading)?;
         }

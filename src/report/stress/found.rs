@@ -123,7 +123,10 @@ pub fn remarks(found: &Counterexample, context: &Context) -> Vec<String> {
         format!("{what} came from: {}", escape(command))
     }));
     if context.next.as_ref().is_some_and(|it| it.is_spec_in_doubt) {
-        remarks.push("Check this input against the sentences of the statement that were not understood.".into());
+        remarks.push(
+            "Check this input against the sentences of the statement that were not understood."
+                .into(),
+        );
     }
     match &found.format {
         Some(Ok(format)) => remarks.extend(learned(format, context)),
@@ -210,7 +213,10 @@ fn learned(format: &LearnedFormat, context: &Context) -> Vec<String> {
         format!("{} = {} (least seen: {})", count.name, count.value, count.least_seen)
     });
     if !notes.beyond_samples.is_empty() {
-        lines.push(format!("It goes beyond the samples: {}.", escape(notes.beyond_samples.join("; "))));
+        lines.push(format!(
+            "It goes beyond the samples: {}.",
+            escape(notes.beyond_samples.join("; "))
+        ));
     } else if !format.below.is_empty() {
         lines.push(format!("Lower than in any input seen: {}.", Vec::from_iter(below).join(", ")));
     }

@@ -53,7 +53,8 @@ pub(super) fn counterexample(
             for stage in spec.learned.stages() {
                 if method.is_none() {
                     found.input = None;
-                    method = descent::minimise(test, &mut found, &spec.floored(&stage.spec), cancel)?;
+                    method =
+                        descent::minimise(test, &mut found, &spec.floored(&stage.spec), cancel)?;
                 }
             }
             found.notes.beyond_samples = spec.learned.beyond(&found.failure.evidence.input);

@@ -1,0 +1,112 @@
+//! Statements in, specs out.
+
+use refute_generators::Statement;
+
+fn read(text: &str, samples: &[&str]) -> Statement {
+    Statement::read(text, &Vec::from_iter(samples.iter().map(|it| it.as_bytes())))
+}
+
+#[track_caller]
+fn gives(text: &str, samples: &[&str], spec: &str) {
+    let statement = read(text, samples);
+    assert_eq!(statement.spec.unwrap().source().trim_end(), spec);
+    assert_eq!((statement.unread, statement.guessed), (vec![], vec![]));
+}
+
+#[test]
+fn one_statement_reads_alike_in_every_notation() {
+    let lines = |n: &str, a: &str| {
+        format!(
+            "Input\nThe first line contains an integer {n}.\nThe second line contains {a}.\nOutput\nOne number.\n"
+        )
+    };
+    let latex = lines(
+        r"$n$ ($1 \le n \le 2 \cdot 10^5$)",
+        r"$n$ integers $a_1, a_2, \dots, a_n$ ($0 \le a_i \le 10^{9}$)",
+    );
+    let unicode = lines("n (1 ≤ n ≤ 2·10⁵)", "n integers a₁, a₂, …, aₙ (0 ≤ aᵢ ≤ 10⁹)");
+    let flattened = lines("n (1≤n≤2⋅105)", "n integers a1,a2,…,an (0≤ai≤109)");
+    let html = "<h3>Input</h3><p>The first line contains an integer <i>n</i> (1 &le; <i>n</i> &le; 2&middot;10<sup>5</sup>).</p>\
+        <p>The second line contains <i>n</i> integers <i>a</i><sub>1</sub>, ..., <i>a</i><sub>n</sub>\n\
+        (0 &le; <i>a</i><sub>i</sub> &le; 10<sup>9</sup>).</p><h3>Output</h3>";
+    let markdown = latex.replace("Input", "## Input").replace('\n', "\r\n");
+    for text in [&latex, &unicode, &flattened, html, &markdown] {
+        gives(text, &[], "n: 1..2*10^5\na[n]: 0..10^9");
+    }
+}
+
+#[test]
+fn a_format_block_takes_its_limits_from_the_constraints() {
+    let text = "Constraints\n- 2 \\leq N \\leq 100\n- 1 \\leq U_i < V_i \\leq N\n- The graph is a tree.\n\
+        Input\nN\nU_1 V_1\n\\vdots\nU_{N-1} V_{N-1}\nOutput\n";
+    gives(text, &["3\n1 2\n2 3\n"], "N: 2..100\ntree N {\n  U, V\n  require U < V\n}");
+}
+
+#[test]
+fn cases_keep_their_bound_on_the_sum() {
+    let text = "Input\nThe first line contains t (1 ≤ t ≤ 100) — the number of test cases.\n\
+        The only line of each test case contains a string s (1 ≤ |s| ≤ 50) of lowercase Latin letters.\n\
+        It is guaranteed that the sum of |s| over all test cases does not exceed 200.\n";
+    gives(text, &[], "cases t: 1..100 { s: string(1..50, \"a-z\") }\nrequire sum(len(s)) <= 200");
+}
+
+#[test]
+fn queries_of_several_kinds_become_alternatives() {
+    let text = "- `0 x`: Add x.\n- `1 l r`: Count.\n## Constraints\n- $1 \\le Q \\le 9$\n- $0 \\le x < 5$\n\
+        - $0 \\le l < r \\le 5$\n## Input\n```\nQ\nQuery_1\n:\nQuery_Q\n```\n";
+    gives(
+        text,
+        &[],
+        "Q: 1..9\nrepeat Q {\n  either { 0, x: 0..4 }\n  or { 1, l: 0..4, r: l+1..5 }\n}",
+    );
+}
+
+#[test]
+fn a_limit_on_one_element_is_not_put_on_all() {
+    let text = "Constraints\n1 <= N <= 5\n0 <= a_i <= 9\na_0 = 1\na_{N-1} != 0\nInput\nN\na_0 a_1 ... a_{N-1}\n";
+    gives(text, &[], "N: 1..5\na[N]: 0..9\nrequire a[1] == 1\nrequire a[N] != 0");
+}
+
+#[test]
+fn samples_settle_what_the_text_leaves_open() {
+    let text =
+        "Constraints\n1 <= H, W <= 9\nInput\nH W\nc_{1,1} ... c_{1,W}\n:\nc_{H,1} ... c_{H,W}\n";
+    let spec = |sample| read(text, &[sample]).spec.unwrap().source().to_owned();
+    assert!(spec("1 2\n#.\n").contains("c: string(W, \"#.\")"));
+    assert!(spec("1 2\n3 4\n").contains("c[W]: 1..4"));
+    assert!(spec("1 2\n3 4\n1 1\n5\n0 0\n").ends_with("} until 0, 0\n"));
+    assert_eq!(read(text, &["1 2\n3 4\n"]).guessed, ["c"]);
+    assert!(read(text, &["2 2\n3 4\n"]).spec.unwrap_err().contains("sample 1 does not fit"));
+}
+
+#[test]
+fn what_is_not_understood_or_is_contradicted_is_quoted() {
+    let text = "Constraints\n1 <= N <= 5\n1 <= A_i <= 9\nAll A_i are distinct.\nAn answer exists.\n\
+        Input\nN\nA_1 ... A_N\nSample Input 1\n2\n7 7\nSample Output 1\n0\n";
+    let statement = read(text, &[]);
+    assert_eq!(statement.samples, [b"2\n7 7\n"]);
+    assert_eq!(statement.unread, ["All A_i are distinct.", "An answer exists."]);
+}
+
+#[test]
+fn the_rules_of_judging_are_taken_too() {
+    let text = "time limit per test1.5 seconds\nmemory limit per test1 gigabyte\nInput\nN\nOutput\n\
+        Print any such point. The absolute error must not exceed $10^{-6}$.\n";
+    let it = read(text, &[]);
+    assert_eq!((it.seconds, it.mebibytes, it.tolerance), (Some(1.5), Some(1024), Some(1e-6)));
+    assert!(it.has_several_answers);
+}
+
+#[test]
+fn no_cut_of_a_statement_panics() {
+    let text = "Constraints\n- 1 ≤ |S|, a_{i,j} < N² ≤ \\frac{N(N-1)}{2}, p_i < i\nS is a permutation of é, \"\\\".\nInput\nN S\na_{1,1} … a_{1,N}\n⋮\nx₁y₁ ‥ é_{N}\n\
+        Each of the next N lines contains two distinct integers ü and v (v ≠ 0 > …).\n";
+    let places = Vec::from_iter(text.char_indices().map(|it| it.0));
+    for cut in places.windows(4) {
+        let holed = [&text[..cut[0]], &text[cut[3]..]].concat();
+        for part in [&text[..cut[0]], &holed] {
+            let statement = read(part, &[]);
+            assert!(statement.spec.is_ok() || !statement.spec.unwrap_err().is_empty());
+        }
+    }
+}
