@@ -98,6 +98,28 @@ fn the_rules_of_judging_are_taken_too() {
 }
 
 #[test]
+fn prose_names_each_field_once_and_may_put_limits_in_words() {
+    let edges = "Input\nThe first line has two integers n and m: the number of nodes and edges.\n\
+        Then there are m lines. Each line has two integers a and b: there is an edge from a to b.\n\
+        Constraints\n1 \\le n \\le 9, 0 \\le m \\le \\frac{n(n-1)}{2}\n1 \\le a,b \\le n\n";
+    gives(edges, &[], "n: 1..9, m: 0..(n*(n-1))/2\nrepeat m { a: 1..n, b: 1..n }");
+    let words = "Input\nThe first line contains a positive integer n, at most 100. \
+        The second line contains n integers, each between −1 000 and 1 000 inclusive.\n";
+    gives(words, &[], "n: 1..100\na[n]: -1000..1000");
+    let prime = "Input\nThe only line contains two integers n and p (1≤n<230, 2≤p≤109, p is prime).\n";
+    gives(prime, &[], "n: 1..2^30-1, p: 2..10^9 prime");
+}
+
+#[test]
+fn what_holds_only_sometimes_makes_no_rule() {
+    let text = "Check whether the array is a permutation.\nConstraints\n1 <= N <= 99\n1 <= A_i <= 9\n\
+        If N > 50, then A_i <= 3.\nA_i are not necessarily distinct.\n|A_i| <= i\nInput\nN\nA_1 ... A_N\n";
+    let statement = read(text, &[]);
+    assert_eq!(statement.spec.unwrap().source(), "N: 1..99\nA[N]: 1..9\n");
+    assert_eq!(statement.unread, ["|A_i| <= i", "If N > 50, then A_i <= 3."]);
+}
+
+#[test]
 fn no_cut_of_a_statement_panics() {
     let text = "Constraints\n- 1 ≤ |S|, a_{i,j} < N² ≤ \\frac{N(N-1)}{2}, p_i < i\nS is a permutation of é, \"\\\".\nInput\nN S\na_{1,1} … a_{1,N}\n⋮\nx₁y₁ ‥ é_{N}\n\
         Each of the next N lines contains two distinct integers ü and v (v ≠ 0 > …).\n";

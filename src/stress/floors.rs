@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use refute_generators::{Generator, Learned};
+use refute_generators::{Generator, Learned, Spec};
 
 use super::candidate::tokens;
 use super::{Executor, StressTest, Trial, TrialLimits};
@@ -17,6 +17,7 @@ const HIGHEST_FLOOR: i128 = 5;
 const DRAWS: u64 = 4;
 /// The least that an "infinity" can be: the square root of one in 32 bits.
 const LEAST_INFINITY: f64 = 30_000.0;
+const FAR_ABOVE: f64 = 10.0;
 
 impl StressTest<'_> {
     /// Each count with which the reference fails at 1, and the least with which it does not.
@@ -34,7 +35,7 @@ impl StressTest<'_> {
             while floor < HIGHEST_FLOOR.min(*least_seen) {
                 let with = [&others[..], &[format!("{name}={floor}")]].concat();
                 match learned.spec.narrow(&with) {
-                    Ok(spec) if self.defeats_reference(&Generator::new(&spec))? => floor += 1,
+                    Ok(spec) if self.defeats_reference(&spec, &learned.as_seen)? => floor += 1,
                     _ => break,
                 }
             }
@@ -43,28 +44,34 @@ impl StressTest<'_> {
         Ok(floors)
     }
 
-    /// Whether the reference crashes on such inputs, or gives them all one huge answer.
-    fn defeats_reference(&self, generator: &Generator) -> Result<bool> {
-        let limits =
-            TrialLimits { patience: Some(Duration::from_millis(200)), ..self.full_limits() };
-        let (mut executor, mut answers) = (self.processes(), Vec::new());
-        for seed in 0..DRAWS {
-            let Ok(input) = generator.generate(seed, 0, None) else { return Ok(false) };
+    /// Whether the reference crashes on inputs of `spec`, or gives them all one answer that is far
+    /// above those to inputs like the examples.
+    fn defeats_reference(&self, spec: &Spec, usual: &Spec) -> Result<bool> {
+        let Some(answers) = self.answers(spec)? else { return Ok(true) };
+        let is_constant = answers.len() > 1 && answers.iter().all(|it| *it == answers[0]);
+        if !is_constant || answers[0] < LEAST_INFINITY {
+            return Ok(false);
+        }
+        Ok(self.answers(usual)?.iter().flatten().all(|usual| answers[0] > usual * FAR_ABOVE))
+    }
+
+    /// The size of the number that starts each answer to a few inputs, unless the reference crashes.
+    fn answers(&self, spec: &Spec) -> Result<Option<Vec<f64>>> {
+        let limits = TrialLimits { patience: Some(Duration::from_millis(200)), ..self.full_limits() };
+        let (generator, mut executor, mut sizes) = (Generator::new(spec), self.processes(), Vec::new());
+        for input in (0..DRAWS).filter_map(|seed| generator.generate(seed, 0, None).ok()) {
             let trial = Trial { input: &input.text, start: Start::Cold, limits };
             match executor.execute(trial, self.cancel)?.answer {
-                Some(Ok(answer)) if is_infinite(&answer) => answers.push(answer),
-                Some(Ok(_)) => answers.push(Vec::new()),
-                Some(Err(why)) => return Ok(!why.is_timeout()),
-                None => return Ok(false),
+                Some(Ok(answer)) => sizes.push(size_of_first(&answer).unwrap_or(0.0)),
+                Some(Err(why)) if !why.is_timeout() => return Ok(None),
+                _ => break,
             }
         }
-        Ok(answers
-            .iter()
-            .all(|it| !it.is_empty() && tokens(it).next() == tokens(&answers[0]).next()))
+        Ok(Some(sizes))
     }
 }
 
-fn is_infinite(answer: &[u8]) -> bool {
-    let first = tokens(answer).next().and_then(|it| str::from_utf8(it).ok()?.parse::<f64>().ok());
-    first.is_some_and(|it| it.is_nan() || it.abs() >= LEAST_INFINITY)
+fn size_of_first(answer: &[u8]) -> Option<f64> {
+    let first: f64 = str::from_utf8(tokens(answer).next()?).ok()?.parse().ok()?;
+    Some(if first.is_nan() { f64::INFINITY } else { first.abs() })
 }

@@ -99,7 +99,7 @@ impl StressTest<'_> {
             "no input like the samples could be tried; give --statement FILE or --spec FILE"
         );
         let mut findings = self.conclude(found, tally, &format)?;
-        findings.notes.is_from_samples = true;
+        (findings.notes.is_from_samples, findings.notes.floors) = (true, learned.floors.clone());
         Ok(findings)
     }
 }

@@ -26,7 +26,7 @@ fn a_statement_beside_the_solution_is_enough() {
         let folder = closest_pair("if (best > 500) best = 500;", "");
         folder.write("statement.txt", STATEMENT.replace("Output", "No answer is odd.\nOutput"));
         let run = folder.refute("stress sol.c --seed 1").exits(1).prints("not understood");
-        run.complains("a[n]: 1..1000").complains("> No answer is odd.").complains("with 1.00 s");
+        run.complains("a[n]: 1..1000").complains("> No answer is odd.").complains("with 1.0 s");
         assert_eq!(folder.read(".refute/sol/1.in"), "2\n1 502\n");
 
         folder.write("big.in", "2\n1 1000\n");

@@ -60,9 +60,10 @@ fn a_failure_that_only_the_traced_build_has_is_none_and_unreached_lines_are_name
 #[test]
 fn the_slowest_input_is_named_saved_and_followed_through_its_sizes() {
     if has("gcc") {
-        // Each element costs work while the array is neither sorted nor flat, and most if it falls.
-        let twist = "for (int i = 0; i < n; i++) for (int j = 0; j < i; j++) \
-                     if (a[j] > a[i]) for (volatile int k = 0; k < 60; k++);";
+        // Only an array that falls all the way costs anything.
+        let twist = "int falls = a[0] > a[n - 1]; \
+                     for (int i = 1; i < n; i++) falls &= a[i] <= a[i - 1]; \
+                     for (volatile int k = 0; k < falls * 60 * n * n; k++);";
         let folder = sums(twist, "");
         let json = folder
             .refute("stress sol.c --spec in.spec --slowest --runs 60 --seed 1 --json")

@@ -19,7 +19,7 @@ type Line = Vec<String>;
 pub fn split(input: &str) -> (Vec<Vec<Line>>, String) {
     let (mut blocks, mut prose) = (vec![Vec::new()], String::new());
     for line in input.lines().filter(|line| !line.trim().is_empty()) {
-        let is_prose = re!(r"[A-Za-z]{2,},? [a-z]{3,} [A-Za-z]+ |\b(is|of|are|the|and) \S|[a-z] [a-z]{2,}[.:]|[<>=]|^ *[-*•] |[a-z]{3}:|\w[.:] \w+ \w").is_match(line);
+        let is_prose = re!(r"[A-Za-z]{2,},? [a-z]{3,} [A-Za-z]+ |\b(is|of|are|the|and|must|be) \S|^[A-Z][a-z]+ [a-z]{3,}|[a-z] [a-z]{2,}[.:]|[<>=]|^ *[-*•] |[a-z]{3}:|\w[.:] \w+ \w").is_match(line);
         if is_prose {
             prose += &format!("{line}\n");
             blocks.push(Vec::new());
@@ -37,6 +37,9 @@ fn tokens(line: &str) -> Line {
     if !line.contains(char::is_alphanumeric) && line.contains(['.', ':', '|']) {
         return vec![DOTS.into()];
     }
+    // A name may have an underscore of its own, and two subscripts may each have theirs.
+    let line = re!(r"([A-Za-z]{2,})_([A-Za-z]{3,}_)").replace_all(line, "$1$2");
+    let line = &re!(r"_(\w)_(\w\b|\{\w+\})").replace_all(&line, "_{$1,$2}");
     let name = re!(
         r"(\. ?){2,}|[A-Za-z][A-Za-z0-9']*_(\{([^{}]|\{[^{}]*\})*\}|\([^()]*\)|\d+(,\d+)?|[A-Za-z]([A-Za-z]*\b|[-+]\d\b)?)|[A-Za-z]\d+(,\w+|[A-Za-z]\b)?|[^\s.]+"
     );
@@ -56,7 +59,8 @@ pub fn query_forms(text: &str) -> Vec<Vec<Item>> {
         r#"(?m)^(?:[ *•-]+ |\s*)"?(\d|[A-Za-z]{1,8}|[-+?!])((?: [A-Za-z]\w?(?:_\{?\w\}?)?)*)"? *(?:$|[:(—]|- )"#
     );
     let mut forms: Vec<Vec<Item>> = Vec::new();
-    for found in form.captures_iter(text) {
+    let quoted = re!(r#""(\d|[A-Za-z]{1,8}|[-+?!])((?: [A-Za-z]\w?)+)""#);
+    for found in form.captures_iter(text).chain(quoted.captures_iter(text)) {
         let key = Item { name: found[1].into(), is_literal: true, ..Item::default() };
         let is_word = key.name.len() > 2
             && (key.name == key.name.to_lowercase() || key.name == key.name.to_uppercase());

@@ -38,10 +38,12 @@ pub struct Field {
     pub domain: Option<String>,
     pub flags: BTreeSet<&'static str>,
     /// Its tokens in the samples.
-    seen: Vec<String>,
+    pub seen: Vec<String>,
     pub is_count: bool,
     /// Whether it is text with spaces in it.
-    is_line: bool,
+    pub is_line: bool,
+    /// Whether it is an array of strings.
+    is_words: bool,
 }
 
 #[derive(Clone, Default)]
@@ -53,13 +55,13 @@ pub struct Block {
     pub graph: Option<(String, BTreeSet<&'static str>)>,
     pub polygon: Option<&'static str>,
     /// The line that ends it.
-    marker: Option<String>,
-    body: Vec<Entry>,
+    pub marker: Option<String>,
+    pub body: Vec<Entry>,
     pub rules: Vec<String>,
 }
 
 #[derive(Clone)]
-enum Entry {
+pub enum Entry {
     Line(std::ops::Range<usize>),
     Repeat(usize),
     Either(Vec<usize>),
@@ -149,7 +151,7 @@ impl<'s> Draft<'s> {
 
     fn line(&mut self, items: &[Item], block: usize) -> Entry {
         let first = self.fields.len();
-        for item in items {
+        for item in items.iter().take((MOST_FIELDS + 1).saturating_sub(first)) {
             let len = item.len.as_ref().map(|it| self.count(it, block).unwrap_or_default());
             let plain =
                 |text: &str| String::from_iter(text.chars().filter(|c| c.is_alphanumeric()));
@@ -221,7 +223,7 @@ impl<'s> Draft<'s> {
             };
             let is_text = !field.item.is_literal && !field.seen.iter().all(is_number);
             if is_text && !field.item.is_text && field.len.is_some() {
-                field.flags.insert(WORDS);
+                field.is_words = true;
             }
             field.item.is_text |= is_text && field.len.is_none();
         }
@@ -300,166 +302,10 @@ impl<'s> Draft<'s> {
             _ => None,
         }
     }
-
-    fn text(&self, is_loose: bool) -> String {
-        self.lines(0, is_loose).join("\n") + "\n"
-    }
-
-    fn lines(&self, block: usize, is_loose: bool) -> Vec<String> {
-        let braces = |inner| match &self.lines(inner, is_loose)[..] {
-            [only] if !only.contains('\n') => format!("{{ {only} }}"),
-            lines => format!("{{\n  {}\n}}", lines.join("\n").replace('\n', "\n  ")),
-        };
-        let declare = |id: usize| match self.ends_of(block).contains(&id) {
-            true => self.fields[id].name.clone(),
-            false => self.fields[id].declaration(is_loose),
-        };
-        let mut lines = Vec::<String>::new();
-        for entry in &self.blocks[block].body {
-            let line = match entry {
-                Entry::Line(fields) => Vec::from_iter(fields.clone().map(declare)).join(", "),
-                Entry::Either(forms) => format!(
-                    "either {}",
-                    Vec::from_iter(forms.iter().map(|&it| braces(it))).join("\nor ")
-                ),
-                &Entry::Repeat(inner) => {
-                    let Block { count, graph, polygon, is_cases, marker, .. } = &self.blocks[inner];
-                    let words = |flags: &BTreeSet<&str>| {
-                        String::from_iter(flags.iter().map(|it| format!(" {it}")))
-                    };
-                    let header = match (graph, polygon) {
-                        (Some((vertices, flags)), _) if flags.contains("tree") => {
-                            format!(
-                                "tree {vertices}{}",
-                                if flags.contains("from 0") { " from 0" } else { "" }
-                            )
-                        }
-                        (Some((vertices, flags)), _) => {
-                            format!("graph {vertices}, {count}{}", words(flags))
-                        }
-                        (_, Some(kind)) => format!("polygon {count} {kind}"),
-                        _ if *is_cases => format!("cases {}", lines.pop().unwrap_or_default()),
-                        _ if count.is_empty() => "repeat 1..1000".into(),
-                        _ => format!("repeat {count}"),
-                    };
-                    let until = marker.as_ref().map(|it| format!(" until {it}"));
-                    format!("{header} {}{}", braces(inner), until.unwrap_or_default())
-                }
-            };
-            lines.push(line);
-        }
-        // Such a graph has no loops and no double edges anyway.
-        let is_simple = |&block: &usize| {
-            self.blocks[block]
-                .graph
-                .as_ref()
-                .is_some_and(|it| it.1.contains("tree") || it.1.contains("simple"))
-        };
-        let needless = Vec::from_iter((0..self.blocks.len()).filter(is_simple).flat_map(|graph| {
-            let ends = Vec::from_iter(self.ends_of(graph).map(|id| &*self.fields[id].name));
-            [
-                (graph, format!("require {}", ends.join(" != "))),
-                (self.blocks[graph].parent, format!("require distinct({})", ends.join(", "))),
-            ]
-        }));
-        let rules = self.blocks[block].rules.iter().cloned();
-        lines.extend(rules.filter(|it| !needless.contains(&(block, it.clone()))));
-        lines
-    }
 }
-
-/// Among a field's flags, this says that it is an array of strings.
-const WORDS: &str = "";
 
 impl Field {
     pub fn is_text(&self) -> bool {
-        self.item.is_text || self.flags.contains(WORDS)
+        self.item.is_text || self.is_words
     }
-
-    fn declaration(&self, is_loose: bool) -> String {
-        let Field { item, name, seen, .. } = self;
-        if item.is_literal {
-            return if item.name.parse::<i64>().is_ok() {
-                item.name.clone()
-            } else {
-                format!("{:?}", item.name)
-            };
-        }
-        let letters = self.len.as_ref().filter(|it| item.is_text && !it.is_empty());
-        let len = self
-            .len
-            .as_ref()
-            .filter(|_| !item.is_text)
-            .map(|it| format!("[{}]", if it.is_empty() { "1..1e5" } else { it }));
-        let domain = match &self.domain {
-            Some(domain) => domain.clone(),
-            _ if is_loose && self.is_count && !item.is_text => "0..1e18".into(),
-            _ if is_loose && self.is_line => "line(1..1e9, \" -~\")".into(),
-            _ if is_loose => format!("string({}, \"!-~\")", letters.map_or("1..1e9", |it| it)),
-            _ if self.is_text() => {
-                let lengths = letters
-                    .cloned()
-                    .unwrap_or_else(|| self.range(seen.iter().map(|it| it.len() as f64)));
-                let shown = String::from_iter(
-                    BTreeSet::from_iter(seen.iter().flat_map(|it| it.chars()))
-                        .into_iter()
-                        .map(escaped),
-                );
-                let alphabet =
-                    [&*self.alphabet, &shown, "a-z"].into_iter().find(|it| !it.is_empty());
-                let (form, space) = if self.is_line { ("line", " ") } else { ("string", "") };
-                format!("{form}({lengths}, \"{}{space}\")", alphabet.unwrap_or_default().trim())
-            }
-            _ => {
-                let places = seen
-                    .iter()
-                    .chain(&self.lower)
-                    .chain(&self.upper)
-                    .filter_map(|it| Some(it.split_once('.')?.1.len()))
-                    .max();
-                let decimals = places.map(|it| format!(" decimals {it}")).unwrap_or_default();
-                self.range(seen.iter().filter_map(|it| it.parse().ok())) + &decimals
-            }
-        };
-        let flags = String::from_iter(
-            self.flags.iter().filter(|it| **it != WORDS).map(|it| format!(" {it}")),
-        );
-        format!("{name}{}: {domain}{flags}", len.unwrap_or_default())
-    }
-
-    /// Its bounds. An end that the statement leaves open is that of the values `seen`, or a guess.
-    fn range(&self, seen: impl Iterator<Item = f64> + Clone) -> String {
-        // Rounding may have moved a large value inwards.
-        let widened = |value: f64| if value.abs() > 1e15 { value * 1.001 } else { value };
-        let (least, most) = (
-            seen.clone().fold(1.0, f64::min).floor(),
-            seen.reduce(f64::max).unwrap_or(100.0).ceil(),
-        );
-        let end = |function: &str, bounds: &[String], otherwise: f64| {
-            let sign = if function == "max" { 1 } else { -1 };
-            let number = |text: &str| text.parse::<i128>().ok().map(|it| it * sign);
-            let tightest = bounds.iter().filter_map(|it| number(it)).max();
-            match &Vec::from_iter(
-                bounds
-                    .iter()
-                    .filter(|it| number(it).is_none_or(|it| Some(it) == tightest))
-                    .cloned(),
-            )[..]
-            {
-                [] => format!("{:.0}", widened(otherwise) + 0.0),
-                [only] => only.clone(),
-                bounds => format!("{function}({})", bounds.join(", ")),
-            }
-        };
-        // Until its upper end has been read, a field has to have room above its lower one.
-        let most = self.lower.iter().filter_map(|it| it.parse().ok()).fold(most, f64::max);
-        let least = self.upper.iter().filter_map(|it| it.parse().ok()).fold(least, f64::min);
-        let (lo, hi) = (end("max", &self.lower, least), end("min", &self.upper, most));
-        if lo == hi { lo } else { format!("{lo}..{hi}") }
-    }
-}
-
-/// A character as an alphabet writes it.
-pub fn escaped(letter: char) -> String {
-    if "\\\"-".contains(letter) { format!("\\{letter}") } else { letter.into() }
 }

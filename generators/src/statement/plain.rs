@@ -60,6 +60,10 @@ const SPELLINGS: [(&str, &str, &[&str]); 17] = [
 /// Text without tags. Lines stay as a browser shows them.
 pub fn without_html(text: &str) -> String {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    // A copy of typeset mathematics has each subscript and superscript on a line of its own.
+    let text = re!(r"\n?[\x{e020}\x{338}]\n?=|\n=([^=])").replace_all(&text, "≠$1");
+    let text = re!(r"(\S) \n(.{1,12})\n\x{200b}\n ?").replace_all(&text, "${1}_{$2}");
+    let text = re!(r"(\d) \n(.{1,6})\n ").replace_all(&text, "$1^{$2}").into_owned();
     if !re!(r"(?i)</(p|div|li|pre|var|h\d|body)>").is_match(&text) {
         return text;
     }
@@ -150,9 +154,15 @@ pub fn without_markup(text: &str, is_flattened: bool) -> String {
     let ungrouped = |found: &regex_lite::Captures| found[0].replace([' ', ','], "");
     text = re!(r"\b[1-9]\d{0,2}(?:[ ,]\d{3})+\b").replace_all(&text, ungrouped).into_owned();
     if is_flattened {
-        text = re!(r"([<>=*-] *|exceed |most |than )10([3-9]|1[0-8])\b")
-            .replace_all(&text, "${1}10^$2")
-            .into_owned();
+        for (flat, whole) in [
+            (re!(r"([<>=*-] *|exceed |most |than )10([3-9]|1[0-8])\b"), "${1}10^$2"),
+            (re!(r"\b10([3-9]|1[0-8])( ?<)"), "10^$1$2"),
+            (re!(r"([<=] *)2(3[0-2]|6[0-4])\b"), "${1}2^$2"),
+            (re!(r"\)2\b"), ")/2"),
+            (re!(r"\b([A-Za-z])i,j\b"), "${1}_{i,j}"),
+        ] {
+            text = flat.replace_all(&text, whole).into_owned();
+        }
     }
     text = re!(r" *([_^]) *").replace_all(&text, "$1").into_owned();
     // A sum is taken to be over a whole list.

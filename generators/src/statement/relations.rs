@@ -9,10 +9,10 @@ type Link = (Vec<String>, &'static str);
 
 const SIGNS: [&str; 7] = ["<=", ">=", "!=", "==", "<", ">", "="];
 /// A number, a name or a function, and what may join those within a formula.
-const FORMULA: &str = r"(?:\b(?:min|max|sum|len)\b|\b[A-Za-z]+_(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w+)|\b[A-Z]+\d?\b|\b[a-z][ij\d]?\b|\b\d[\w.]*|\.\.\.|!=|[-+*/^|(){}<>=, ])+";
+const FORMULA: &str = r"(?:\b(?:min|max|sum|len)\b|\b[A-Za-z]+_(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w+)|\b[A-Z]+\d?\b|\b[a-z][ijk\d]?\b|\b\d[\w.]*|\.\.\.|!=|[-+*/^|(){}<>=, ])+";
 
 /// The formulas in `text` that compare something.
-fn formulas(text: &str) -> Vec<std::ops::Range<usize>> {
+pub fn formulas(text: &str) -> Vec<std::ops::Range<usize>> {
     let mut found = Vec::new();
     // Beside a sign, any word is a name.
     let masked = re!(r"[A-Za-z]+ ?(?:[<>=]|!=)|<=? ?[A-Za-z]+(?:[,)]|\.? *$)")
@@ -32,6 +32,9 @@ fn formulas(text: &str) -> Vec<std::ops::Range<usize>> {
             }
         }
         cuts.extend(open);
+        // In "1 <= k <= 9, k is odd", the last name starts the next clause.
+        let next_clause = re!(r", *\w+ *$").find(run.as_str()).filter(|_| re!(r"^(is|are)\b").is_match(&text[run.end()..]));
+        cuts.extend(next_clause.map(|it| run.start() + it.start()));
         cuts.sort_unstable();
         for end in cuts.into_iter().chain([run.end()]) {
             found.extend(Some(start..end).filter(|it| text[it.clone()].contains(['<', '>', '='])));
@@ -78,6 +81,10 @@ fn chains(formula: &str) -> Vec<Vec<Link>> {
         }
         terms = terms.iter().map(|it| it.trim().trim_end_matches('.').to_owned()).collect();
         let chain = chains.last_mut().expect("there is one");
+        // In "n and m, 1 <= n", the first name ends the clause before.
+        if chain.is_empty() && terms.last().is_some_and(|it| it.parse::<i64>().is_ok()) {
+            terms.drain(..terms.len() - 1);
+        }
         let is_list =
             chain.len() == 1 && chain[0].1.contains('<') && terms.iter().all(|it| is_name(it));
         if terms.len() > 1 && !chain.is_empty() && next.is_some() && !is_list {
@@ -92,114 +99,24 @@ fn chains(formula: &str) -> Vec<Vec<Link>> {
     }
 }
 
-/// Applies the formulas in a sentence. Gives the text around them, unless one could not be applied.
-pub fn apply(draft: &mut Draft, sentence: &Sentence) -> Option<String> {
-    let text = re!(r"\b(is |are )?between (\S+) and (\S+?)(,? inclusive|\.?$)")
-        .replace(&sentence.text, "from $2 to $3")
-        .into_owned();
-    let text = re!(r"^(\S+) (?:is an integer |are integers )?from (\S+) to (\S+?)\.?$")
-        .replace(&text, "$2 <= $1 <= $3")
-        .into_owned();
+/// Applies the formulas in a sentence. Gives the text around them, and whether all could be applied.
+pub fn apply(draft: &mut Draft, sentence: &Sentence) -> (String, bool) {
+    let text = &sentence.text;
     let (mut rest, mut is_read) = (text.clone(), true);
-    for place in formulas(&text).into_iter().rev() {
+    for place in formulas(text).into_iter().rev() {
+        if text[..place.start].trim_end().ends_with(" or") || text[place.end..].starts_with("or ") {
+            is_read = false;
+            continue;
+        }
         for chain in chains(&text[place.clone()]) {
             is_read &= draft.apply_chain(chain);
         }
         rest.replace_range(place, " ");
     }
-    is_read.then_some(rest)
+    (rest, is_read)
 }
 
 impl Draft<'_> {
-    /// The fields that a name in a formula stands for.
-    pub fn resolve(&self, written: &str) -> Vec<usize> {
-        let Item { name, subscript, .. } = Item::named(written);
-        let matching = |test: &dyn Fn(&Item) -> bool| {
-            Vec::from_iter(
-                (0..self.fields.len())
-                    .filter(|&id| !self.fields[id].item.is_literal && test(&self.fields[id].item)),
-            )
-        };
-        // A browser's copy has `ai`, `aij` and `an` for `a_i`, `a_{i,j}` and `a_n`.
-        let flattened = re!("^(.+?)(?:ij|[ijnmqNMQ])$").captures(&name).map(|it| it[1].to_owned());
-        let tests: [&dyn Fn(&Item) -> bool; 6] = [
-            &|it| it.name == written && it.subscript.is_empty() && it.len.is_none(),
-            &|it| {
-                it.name == name
-                    && it.subscript == subscript
-                    && !subscript.contains(char::is_numeric)
-                    && !subscript.is_empty()
-            },
-            &|it| {
-                it.name == name
-                    && !subscript.is_empty()
-                    && (!it.subscript.is_empty() || it.len.is_some())
-            },
-            &|it| it.name == name,
-            &|it| {
-                Some(&it.name) == flattened.as_ref()
-                    && subscript.is_empty()
-                    && (it.len.is_some() || !it.subscript.is_empty())
-            },
-            &|it| it.name.eq_ignore_ascii_case(&name),
-        ];
-        tests.into_iter().map(matching).find(|it| !it.is_empty()).unwrap_or_default()
-    }
-
-    /// A formula as the spec writes it, and the fields in it, each of which has to be `usable`.
-    pub fn expression(
-        &self,
-        written: &str,
-        usable: &dyn Fn(usize) -> bool,
-    ) -> Option<(String, Vec<usize>)> {
-        let token = re!(
-            r"\|[^|]+\||[A-Za-z]+(?:_(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w+)|\d\b)?|\d+(?:\.\d+)?(?:e\d+)?|\S"
-        );
-        let (mut text, mut used) = (String::new(), Vec::new());
-        for word in token.find_iter(written).map(|it| it.as_str()) {
-            let mut name_of = |name: &str| {
-                let id = self.resolve(name).into_iter().rfind(|&id| usable(id))?;
-                used.push(id);
-                Some(self.fields[id].name.clone())
-            };
-            let part = match word {
-                "min" | "max" | "sum" => word.into(),
-                "{" => "(".into(),
-                "}" => ")".into(),
-                "," => ", ".into(),
-                _ if word.len() > 2 && word.starts_with('|') => {
-                    let (inner, fields) = self.expression(word.trim_matches('|'), usable)?;
-                    let function = if fields.iter().any(|&id| self.fields[id].is_text()) {
-                        "len"
-                    } else {
-                        "abs"
-                    };
-                    used.extend(fields);
-                    format!("{function}({inner})")
-                }
-                // `NM` is a product.
-                _ if word.starts_with(char::is_alphabetic) => name_of(word).or_else(|| {
-                    Some(
-                        word.split_inclusive(|_| true)
-                            .map(&mut name_of)
-                            .collect::<Option<Vec<_>>>()?
-                            .join("*"),
-                    )
-                })?,
-                _ => word.into(),
-            };
-            let follows_value = text.ends_with(|c: char| c.is_alphanumeric() || c == ')')
-                && !re!("(min|max|sum)$").is_match(&text);
-            text.extend(
-                (follows_value && part.starts_with(|c: char| c.is_alphanumeric() || c == '('))
-                    .then_some('*'),
-            );
-            text += &part;
-        }
-        let text = re!(r"([/^])\((\d+)\)").replace_all(&text, "$1$2").into_owned();
-        Some((text, used)).filter(|it| !it.0.is_empty())
-    }
-
     /// The array that `a_0` or `a_{N-1}` is one element of, and that element as the spec writes it.
     fn element(&self, term: &str) -> Option<(usize, String)> {
         let (&[id], place) = (&self.resolve(term)[..], Item::named(term).subscript) else {
@@ -228,17 +145,9 @@ impl Draft<'_> {
                 it.blocks[block].rules.push(format!("require {element} {sign} {value}"))
             });
         }
-        let is_index =
-            |term: &String| re!("^[ijk]$").is_match(term) && self.resolve(term).is_empty();
-        let is_about_field =
-            |term: &String| !self.resolve(term.trim_matches('|')).is_empty() && term.contains('_');
-        let terms = || chain.iter().flat_map(|link| &link.0);
-        if terms().any(is_index) {
-            let parent = terms().find(|it| is_about_field(it)).map(|it| self.resolve(it)[0]);
-            let from = if chain[0].0 == ["0"] { " from 0" } else { "" };
-            return parent.is_none_or(|id| {
-                self.attempt(|it| it.fields[id].domain = Some(format!("parents{from}")))
-            });
+        let is_index = |term: &String| re!("^[ijk]( ?- ?1)?$").is_match(term) && self.resolve(&term[..1]).is_empty();
+        if let Some(index) = chain.iter().position(|link| link.0.iter().any(is_index)) {
+            return self.apply_to_index(&chain, index);
         }
         if chain.iter().any(|link| link.1.contains('>')) {
             let signs = Vec::from_iter(
@@ -279,6 +188,22 @@ impl Draft<'_> {
             }
         }
         is_read
+    }
+
+    /// A chain with `i` in it gives the range of that index, or says that `p_i < i` are parents.
+    fn apply_to_index(&mut self, chain: &[Link], index: usize) -> bool {
+        let is_listed = |&id: &usize| self.fields[id].len.is_some() || self.row(self.fields[id].block).is_some();
+        let list_in = |link: &Link| {
+            let words = link.0.iter().flat_map(|it| it.split(|c: char| "|+-*() ".contains(c)));
+            words.flat_map(|it| self.resolve(it)).find(is_listed)
+        };
+        let Some((at, id)) = chain.iter().enumerate().find_map(|(at, link)| Some((at, list_in(link)?))) else { return true };
+        let is_one_short = self.fields[id].len.as_ref().is_some_and(|it| it.ends_with("-1"));
+        let from = if chain[0].0 == ["0"] { " from 0" } else { "" };
+        at + 1 == index
+            && chain[at].1.contains('<')
+            && is_one_short
+            && self.attempt(|it| it.fields[id].domain = Some(format!("parents{from}")))
     }
 
     /// Gives a term of a chain the nearest bounds that it can use, or else states them as conditions.

@@ -10,6 +10,8 @@ pub struct Sections {
     pub input: Option<String>,
     pub constraints: String,
     pub output: String,
+    /// Whatever else there is.
+    pub notes: String,
     pub samples: Vec<String>,
 }
 
@@ -39,7 +41,7 @@ impl Sections {
             (Sections::default(), Heading::Legend, false);
         for line in text.lines() {
             if let Some(heading) = heading(line) {
-                has_examples |= matches!(heading, Heading::Examples | Heading::SampleInput);
+                has_examples |= sections.input.is_some() && matches!(heading, Heading::Examples | Heading::SampleInput);
                 current = match heading {
                     // Among the examples, these head one sample each.
                     Heading::Input if has_examples => Heading::SampleInput,
@@ -57,8 +59,13 @@ impl Sections {
                 Heading::Constraints => &mut sections.constraints,
                 Heading::Output => &mut sections.output,
                 Heading::SampleInput if is_furniture => continue,
+                // An explanation may follow a sample with no heading between them.
+                Heading::SampleInput if re!(r"^[A-Z][a-z]* (\S+ ){3,}\S+\.$").is_match(line.trim()) => {
+                    current = Heading::Other;
+                    &mut sections.notes
+                }
                 Heading::SampleInput => sections.samples.last_mut().expect("its heading began one"),
-                Heading::Examples | Heading::Other => continue,
+                Heading::Examples | Heading::Other => &mut sections.notes,
             };
             *section += if is_furniture { "" } else { line };
             section.push('\n');
@@ -73,9 +80,10 @@ impl Sections {
         }
         let is_flattened = text.contains('≤') && !text.contains(['^', '⁵', '⁹', '⁶', '⁴']);
         sections.whole = text;
-        let Sections { whole, legend, input, constraints, output, .. } = &mut sections;
-        for text in [whole, legend, constraints, output].into_iter().chain(input) {
-            *text = without_markup(text, is_flattened);
+        let Sections { whole, legend, input, constraints, output, notes, .. } = &mut sections;
+        for text in [whole, legend, constraints, output, notes].into_iter().chain(input) {
+            // Some copies break the line after every formula.
+            *text = without_markup(&re!(r"\n([,)]|\. +\w| \(| [a-z]{2,} )").replace_all(text, "$1"), is_flattened);
         }
         sections
     }

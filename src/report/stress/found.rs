@@ -220,9 +220,7 @@ fn learned(format: &LearnedFormat, context: &Context) -> Vec<String> {
     } else if !format.below.is_empty() {
         lines.push(format!("Lower than in any input seen: {}.", Vec::from_iter(below).join(", ")));
     }
-    lines.extend(notes.floors.iter().map(|(name, least)| {
-        format!("With {name} below {least} the reference crashes or prints its \"infinity\", so that was taken to be invalid.")
-    }));
+    lines.extend(super::floors(notes));
     lines.extend(format.within_seen_path.as_ref().map(|file| {
         format!("The smallest failure found within the counts seen is in {}.", path(file))
     }));

@@ -109,6 +109,13 @@ pub fn compile_error(solution: &str, message: &str) -> String {
     format!("{title} in {}\n\n{log}", escape(solution))
 }
 
+/// Why some counts were not tried at their lowest.
+fn floors(notes: &Notes) -> impl Iterator<Item = String> {
+    notes.floors.iter().map(|(name, least)| {
+        format!("With {name} below {least} the reference crashes or prints its \"infinity\", so that was taken to be invalid.")
+    })
+}
+
 fn seed(setting: &Setting) -> String {
     setting.seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default()
 }
