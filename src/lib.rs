@@ -8,6 +8,7 @@ mod compat;
 pub mod files;
 pub mod judge;
 pub mod merge;
+mod mutate;
 pub mod parallel;
 pub mod problem;
 pub mod program;

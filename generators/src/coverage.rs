@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::extremes::is_value;
 use crate::language::error::{Checked, Place, Span, fault};
 use crate::language::expr::{Expr, Fold, Op};
 use crate::language::read::{InputError, Strictness};
 use crate::language::scope::Scope;
-use crate::language::spec::{Bounds, FieldId, Kind, List, Role, Spec};
-use crate::language::token::Value;
+use crate::language::spec::{Bounds, Field, FieldId, Kind, List, Role, Spec};
+use crate::language::token::{Value, show_bounds};
 use crate::language::walk::{Cell, Source, Walk};
 use crate::lookahead::Lookahead;
 
@@ -35,7 +36,14 @@ struct Seen {
     /// Whether it was at its lower and at its upper bound.
     reached: [bool; 2],
     choices: BTreeSet<Value>,
+    /// How many of its values lie in each part of its range.
+    parts: [u64; PARTS],
 }
+
+const PARTS: usize = 8;
+/// A range with fewer values is not wide, and fewer draws say nothing of how it is used.
+const WIDE: u128 = 1000;
+const MANY_VALUES: u64 = 20;
 
 impl<'s> Coverage<'s> {
     pub fn new(spec: &'s Spec) -> Self {
@@ -45,6 +53,7 @@ impl<'s> Coverage<'s> {
             range: None,
             reached: [false; 2],
             choices: BTreeSet::new(),
+            parts: [0; PARTS],
         };
         Self { spec, fields: (0..spec.fields.len()).map(unseen).collect(), totals: BTreeMap::new() }
     }
@@ -75,6 +84,23 @@ impl<'s> Coverage<'s> {
     /// Only the gaps of the fields whose range is narrower than in `whole`, the spec before narrowing.
     pub fn narrowed_gaps(&self, whole: &Spec) -> Vec<String> {
         self.field_gaps(|id| self.spec.fields[id].within != whole.fields[id].within)
+    }
+
+    /// A sentence for each wide range of values of which at most a quarter is used.
+    #[doc(hidden)]
+    pub fn barely_used(&self) -> Vec<String> {
+        let sentence = |(id, (field, seen)): (FieldId, (&Field, &Seen))| {
+            let is_wide =
+                seen.overall.hi.abs_diff(seen.overall.lo) >= WIDE && field.hi.as_number().is_some();
+            let used = seen.parts.iter().filter(|count| **count > 0).count();
+            let is_bare = used <= PARTS / 4 && seen.parts.iter().sum::<u64>() >= MANY_VALUES;
+            let show = |bounds| show_bounds(bounds, |end| field.kind.show(&Value::Number(end)));
+            let (name, range) = (self.spec.name_of(id), seen.range?);
+            (is_value(field) && is_wide && is_bare && field.wish.end.is_none() && !field.wish.has_shape()).then(|| {
+                format!("{name} may be {}, but its values, {}, lie in only {used} of {PARTS} parts of that", show(seen.overall), show(range))
+            })
+        };
+        self.spec.fields.iter().zip(&self.fields).enumerate().filter_map(sentence).collect()
     }
 
     fn field_gaps(&self, is_wanted: impl Fn(FieldId) -> bool) -> Vec<String> {
@@ -140,6 +166,8 @@ impl<'a> Source for Tour<'a> {
         seen.range = Some(seen.range.map_or(here, |range| range.hull(here)));
         seen.reached[0] |= measure <= bounds.lo;
         seen.reached[1] |= measure >= bounds.hi;
+        let step = seen.overall.hi.abs_diff(seen.overall.lo) / PARTS as u128 + 1;
+        seen.parts[(measure.abs_diff(seen.overall.lo) / step).min(PARTS as u128 - 1) as usize] += 1;
         if matches!(field.kind, Kind::OneOf(_)) {
             seen.choices.insert(value.clone());
         }

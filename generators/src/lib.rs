@@ -22,6 +22,7 @@ mod input;
 mod language;
 mod lookahead;
 mod narrow;
+mod plan;
 mod print;
 mod regex;
 #[doc(hidden)]

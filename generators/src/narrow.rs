@@ -89,6 +89,7 @@ impl Spec {
             }
             _ if what == "max" => field.wish.end = Some(End::Max),
             _ if what == "min" => field.wish.end = Some(End::Min),
+            _ if what == "uniform" => field.wish.is_uniform = true,
             (Kind::Text { alphabet, .. }, Some(letters)) => {
                 let letters = parse_field::alphabet(letters)?;
                 alphabet.retain(|letter| letters.contains(letter));

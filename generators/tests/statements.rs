@@ -106,7 +106,8 @@ fn prose_names_each_field_once_and_may_put_limits_in_words() {
     let words = "Input\nThe first line contains a positive integer n, at most 100. \
         The second line contains n integers, each between −1 000 and 1 000 inclusive.\n";
     gives(words, &[], "n: 1..100\na[n]: -1000..1000");
-    let prime = "Input\nThe only line contains two integers n and p (1≤n<230, 2≤p≤109, p is prime).\n";
+    let prime =
+        "Input\nThe only line contains two integers n and p (1≤n<230, 2≤p≤109, p is prime).\n";
     gives(prime, &[], "n: 1..2^30-1, p: 2..10^9 prime");
 }
 

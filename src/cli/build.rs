@@ -22,7 +22,10 @@ pub struct Args {
     /// First stress each wrong solution that passes, and add its counterexample to tests/hardened
     #[arg(long)]
     harden: bool,
-    /// How long to stress each of them
+    /// Also close the holes that small changes to the reference show
+    #[arg(long, requires = "harden")]
+    mutants: bool,
+    /// How long to stress each of them; the mutants together get three times that
     #[arg(long, value_name = "SECONDS", value_parser = duration, default_value = "10", requires = "harden")]
     time: Duration,
     #[command(flatten)]
@@ -35,13 +38,15 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let mut problem = args.problem.require()?;
-    let mut survivors = Vec::new();
+    let (mut survivors, mut mutants) = (Vec::new(), None);
     if args.harden {
-        let progress = Progress::doing("Stressing the wrong solutions that pass");
+        let progress = Progress::start();
         let builder = args.build.builder(&problem, &args.jobs)?;
-        survivors = builder.harden(None, args.time)?;
+        let hardened = builder
+            .harden(None, args.time, args.mutants, &|it| progress.set(report::escape(it)))?;
         drop(progress);
-        report::verify::hardened(&survivors);
+        report::verify::added(&hardened);
+        (survivors, mutants) = (hardened.survivors, hardened.mutants);
         problem = args.problem.require()?;
     }
     let builder = args.build.builder(&problem, &args.jobs)?;
@@ -52,7 +57,7 @@ pub fn run(args: Args) -> Result<Status> {
     let names: Vec<_> = set.tests.iter().map(|test| &test.name).collect();
     let result = json!({
         "out": args.out, "tests": names, "made": set.made, "warnings": set.warnings,
-        "survivors": survivors,
+        "survivors": survivors, "mutants": mutants,
     });
     args.format.print(&result, || {
         let (tests, out) = (count(set.tests.len() as u64, "test"), report::path(&args.out));

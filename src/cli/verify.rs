@@ -1,15 +1,18 @@
 //! `refute verify`: checks a problem's data, solutions, checker and time limit.
 
+use std::time::Duration;
+
 use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 
 use super::Status;
-use super::flags::{BuildFlags, HtmlFlag, JobsFlag, JsonFlag, LimitFlags, ProblemFlag};
+use super::flags::{BuildFlags, HtmlFlag, JobsFlag, JsonFlag, LimitFlags, ProblemFlag, duration};
 use super::grading::GradingFlags;
 use crate::judge::{Judge, Programs, Sources};
+use crate::problem::Verdict;
 use crate::report::html::Judged;
 use crate::report::{self, Progress};
-use crate::suite::{self, Verification};
+use crate::suite::{self, Overrun, Strength, Verification};
 use crate::{parallel, run};
 
 /// Check that each solution of a problem gets its expected verdict, and that the tests are strong
@@ -18,6 +21,12 @@ use crate::{parallel, run};
 pub struct Args {
     #[command(flatten)]
     problem: ProblemFlag,
+    /// Also try the tests on small changes to the reference, and search for inputs that they lack
+    #[arg(long)]
+    mutants: bool,
+    /// How long to search, for all the mutants that pass
+    #[arg(long, value_name = "SECONDS", value_parser = duration, default_value = "20", requires = "mutants")]
+    time: Duration,
     #[command(flatten)]
     grading: GradingFlags,
     #[command(flatten)]
@@ -38,6 +47,8 @@ struct Results<'a> {
     interrupted: bool,
     #[serde(flatten)]
     found: &'a Verification,
+    #[serde(flatten)]
+    strength: &'a Strength,
 }
 
 pub fn run(mut args: Args) -> Result<Status> {
@@ -62,27 +73,44 @@ pub fn run(mut args: Args) -> Result<Status> {
 
     let mut judged = Judged::new(&tests, limits.cpu, spec);
     let progress = Progress::with_steps(solutions.len() * tests.len());
+    let mut strength = Strength::default();
     let check_all = || {
         progress.set("Trying the checker");
         found.try_checker(&problem, &tests, &grading)?;
         for (solution, built) in solutions.iter().zip(builds) {
             let name = solution.source.to_string();
             progress.set(report::escape(&name));
+            let slow = built.as_ref().ok().filter(|_| solution.expect == Verdict::TLE).cloned();
             let result = found.add(&problem, &judge, solution, built, || progress.step())?;
+            if let Some(program) = slow {
+                strength.overruns.extend(Overrun::measure(&judge, &program, result, limits.cpu)?);
+            }
             if page_file.is_some() {
                 judged.add(result);
             }
             result.evidence = None;
-            found.apply(problem.demands.get(&name).map_or(&[], Vec::as_slice));
+            found.apply(problem.demands.get(&name).map_or(&[], Vec::as_slice), &tests);
             progress.reach(found.solutions.len() * tests.len());
+        }
+        drop(progress);
+        // Mutants of a reference that fails would show nothing.
+        if args.mutants
+            && found
+                .solutions
+                .first()
+                .is_none_or(|it| it.surprise.is_none() || it.expect != Verdict::AC)
+        {
+            let progress = Progress::start();
+            strength.mutants =
+                Some(builder.try_mutants(&judge, &tests, args.time, &|it| progress.set(it))?);
         }
         anyhow::Ok(())
     };
     let ended = { check_all }();
-    drop(progress);
     if run::interrupted() {
         // What was found so far is worth showing, but it verifies nothing.
-        let results = Results { passed: false, interrupted: true, found: &found };
+        let results =
+            Results { passed: false, interrupted: true, found: &found, strength: &strength };
         args.format.print(&results, || {
             report::verify::unfinished(&problem.name, &found, solutions.len())
         })?;
@@ -91,12 +119,15 @@ pub fn run(mut args: Args) -> Result<Status> {
     ended?;
     found.conclude(limits.cpu);
 
-    let passed = found.faults() == 0;
-    args.format.print(&Results { passed, interrupted: false, found: &found }, || {
-        report::verify::text(&problem.name, &found)
-    })?;
+    found.warnings.extend(strength.overruns.iter().filter_map(Overrun::warning));
+
+    let passed = found.faults() + strength.holes() == 0;
+    args.format.print(
+        &Results { passed, interrupted: false, found: &found, strength: &strength },
+        || report::verify::describe(&problem.name, &found, &strength),
+    )?;
     if let Some(file) = page_file {
-        file.write(judged.verification(&problem.name, &found))?;
+        file.write(judged.verification_page(&problem.name, &found, &strength))?;
     }
     let unjudged = found
         .solutions

@@ -7,7 +7,7 @@ mod problem;
 mod stress;
 
 pub use judge::{Task, TaskPlan};
-pub use problem::Maker;
+pub use problem::{Maker, hardened, verification_text};
 pub use stress::{Inputs, Rig, Stress, sample, search_page, stress_text};
 
 #[deprecated(note = "now `RuntimeOverhead`")]

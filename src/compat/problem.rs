@@ -6,9 +6,13 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::Task;
-use crate::problem::{Convention, FullProblem, Problem, Test};
+use crate::problem::{Convention, FullProblem, Planning, Problem, Test};
 use crate::program::{BuildOptions, Source};
-use crate::suite::{SuiteBuilder, Survivor, TestSet, Verification};
+use crate::report::{
+    self,
+    html::{Judged, Page},
+};
+use crate::suite::{Hardened, Strength, SuiteBuilder, Survivor, TestSet, Verification};
 
 impl Problem {
     /// Loads a problem's folder or another judge's package, or else the bundled problem of that name.
@@ -26,9 +30,10 @@ impl Problem {
 fn base_of(mut problem: FullProblem) -> Result<Problem> {
     ensure!(
         problem.passes.is_none()
+            && problem.planning == Planning::Version1
             && problem.checker_args_by_test.is_empty()
             && problem.convention != Some(Convention::Lemon),
-        "only the command line supports passes, Lemon checkers, and flags that differ between tests"
+        "only the command line supports version 2, passes, Lemon checkers, and flags that differ between tests"
     );
     let languages = Vec::from_iter(problem.graders.0.keys().cloned());
     problem.warnings.extend(languages.iter().map(|it| format!("left out: the grader for {it}")));
@@ -58,7 +63,9 @@ impl Maker<'_> {
 
     /// Searches for up to `time` for each wrong solution that passes, and adds a test for it.
     pub fn harden(&self, task: Task, time: Duration) -> Result<Vec<Survivor>> {
-        self.with_builder(|it| it.harden(Some((&task).into()), time))
+        self.with_builder(|it| {
+            it.harden(Some((&task).into()), time, false, &|_| ()).map(|it| it.survivors)
+        })
     }
 
     /// Every test, with what is wrong with their inputs.
@@ -76,5 +83,27 @@ impl Verification {
     /// Notes the first test on which the checker misjudges each kind of output.
     pub fn probe_checker(&mut self, problem: &Problem, tests: &[Test], task: &Task) -> Result<()> {
         self.try_checker(problem, tests, &task.into())
+    }
+}
+
+/// The report on a problem, without its mutants.
+pub fn verification_text(name: &str, found: &Verification) -> String {
+    report::verify::describe(name, found, &Strength::default())
+}
+
+/// Says on standard error what came of `build --harden`.
+pub fn hardened(survivors: &[Survivor]) {
+    let kills = |it: &Survivor| Some((it.test.clone()?, vec![it.solution.clone()]));
+    let copy =
+        |it: &Survivor| Survivor { solution: it.solution.clone(), test: it.test.clone(), ..*it };
+    let (tests, survivors) =
+        (survivors.iter().filter_map(kills).collect(), survivors.iter().map(copy).collect());
+    report::verify::added(&Hardened { survivors, mutants: None, tests });
+}
+
+impl Judged<'_> {
+    /// The page on the problem called `name`, whose solutions were added.
+    pub fn verification(&self, name: &str, found: &Verification) -> Page {
+        self.verification_page(name, found, &Strength::default())
     }
 }

@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 use std::sync::Mutex;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use refute_generators::Spec;
@@ -10,12 +11,12 @@ use refute_generators::Spec;
 use super::answers::{Prepared, lacks_answer, prepare};
 use super::single::LARGEST_SHOWN;
 use super::{
-    Attempt, BuiltReference, Evidence, FailedCase, Grading, GradingHandle, SolutionResult,
+    Attempt, BuiltReference, Evidence, FailedCase, Grading, GradingHandle, Role, SolutionResult,
     TestResult, close, score,
 };
 use crate::problem::{Group, Points, Scheme, Test, Verdict};
 use crate::program::{BuildError, Program, Source};
-use crate::run::{Input, Limits, Request, Runner, Start};
+use crate::run::{Input, Limits, Request, Runner, Sites, Start};
 use crate::{files, parallel};
 
 /// Stands in for a text that would make evidence take too much memory.
@@ -87,12 +88,7 @@ impl<'a> Judge<'a> {
             Err(BuildError::Other(error)) => return Err(error),
         };
         let (on_test, first_failure) = (&on_test, Mutex::new(None));
-        let worker = || Worker {
-            judge: self,
-            runner: Runner::new(&program.executable, Start::Cold),
-            grading: self.grading.handle(Start::Cold),
-            first_failure: &first_failure,
-        };
+        let worker = || self.worker(&program, &first_failure);
         let first_runs = parallel::try_map(self.tests.len(), self.jobs, || {
             let mut worker = worker();
             move |index| {
@@ -122,6 +118,54 @@ impl<'a> Judge<'a> {
             evidence: first_failure.map(|(_, evidence)| evidence),
             ..self.result(program.source.to_string(), tests)
         })
+    }
+
+    /// The first test in `order` on which `program` fails, and how. Many may be asked at once.
+    pub(crate) fn first_failure(
+        &self,
+        program: &Program,
+        order: impl IntoIterator<Item = usize>,
+    ) -> Result<Option<(usize, Verdict)>> {
+        let first_failure = &Mutex::new(None);
+        let mut worker = self.worker(program, first_failure);
+        for index in order {
+            let verdict = worker.attempt(index, self.limits)?.verdict;
+            if verdict != Verdict::AC {
+                return Ok(Some((index, verdict)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The CPU time of one run that may go on to so many `times` the limit, unless it needs more.
+    pub(crate) fn time_of(
+        &self,
+        program: &Program,
+        index: usize,
+        times: u32,
+    ) -> Result<Option<Duration>> {
+        let limits =
+            Limits { cpu: self.limits.cpu * times, wall: self.limits.wall * times, ..self.limits };
+        let attempt = self.worker(program, &Mutex::new(None)).attempt(index, limits)?;
+        Ok((attempt.verdict != Verdict::TLE).then_some(attempt.outcome.cpu))
+    }
+
+    /// What a traced program reaches on all the tests.
+    pub(crate) fn sites_of(&self, traced: &Program) -> Result<Option<Sites>> {
+        let first_failure = &Mutex::new(None);
+        let mut worker = self.worker(traced, first_failure);
+        let limits = Role::Reference.limits(self.limits);
+        (0..self.tests.len()).try_for_each(|index| worker.attempt(index, limits).map(drop))?;
+        Ok(worker.runner.sites())
+    }
+
+    fn worker<'w>(
+        &'w self,
+        program: &Program,
+        first_failure: &'w Mutex<Option<(usize, Evidence)>>,
+    ) -> Worker<'w> {
+        let runner = Runner::new(&program.executable, Start::Cold);
+        Worker { judge: self, runner, grading: self.grading.handle(Start::Cold), first_failure }
     }
 
     /// Stands in for a solution that `error` kept from being judged, so that others can go on.

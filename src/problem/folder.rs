@@ -10,14 +10,14 @@ use super::test_names::SAMPLES;
 use super::toml_error::explain;
 use super::{
     CheckerChoice, Convention, DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, FullProblem, Graders,
-    Group, MANIFEST, Problem, Protocol, Reference, Solution, Test, Verdict, groups, groups_of,
+    Group, MANIFEST, Planning, Problem, Protocol, Reference, Test, expectation, groups, groups_of,
     hint, plan, test_files,
 };
 use crate::files;
 use crate::program::Source;
 use crate::run::Limits;
 
-const VERSION: i64 = 1;
+const NEWEST_VERSION: i64 = 2;
 /// A time limit from here up was more likely meant as milliseconds.
 const SUSPECT_SECONDS: f64 = 250.0;
 
@@ -25,8 +25,8 @@ const SUSPECT_SECONDS: f64 = 250.0;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Manifest {
-    #[serde(rename = "version")]
-    _version: i64,
+    version: i64,
+    default_plan: Option<bool>,
     title: Option<String>,
     time_limit: Option<f64>,
     memory_limit: Option<u64>,
@@ -46,7 +46,7 @@ struct Manifest {
     reference: Option<String>,
     brute: Option<String>,
     #[serde(default)]
-    solutions: Vec<SolutionEntry>,
+    solutions: Vec<expectation::Table>,
     #[serde(default)]
     groups: Vec<Group>,
     #[serde(default)]
@@ -60,13 +60,6 @@ enum Paths {
     Many(Vec<String>),
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SolutionEntry {
-    path: String,
-    expect: Verdict,
-}
-
 pub(super) fn load(folder: &Path) -> Result<FullProblem> {
     let path = folder.join(MANIFEST);
     let text = files::read_text(&path)?;
@@ -76,10 +69,10 @@ pub(super) fn load(folder: &Path) -> Result<FullProblem> {
 fn parse(text: &str) -> Result<Manifest> {
     // The version comes first, as it explains a later release's keys better than "unknown".
     let table: toml::Table = toml::from_str(text).map_err(|error| explain(&error, text))?;
-    let version = table.get("version").context("there is no version; start with `version = 1`")?;
+    let version = table.get("version").context("there is no version; start with `version = 2`")?;
     ensure!(
-        version.as_integer() == Some(VERSION),
-        "this release of refute reads `version = {VERSION}`, not {version}"
+        version.as_integer().is_some_and(|it| (1..=NEWEST_VERSION).contains(&it)),
+        "this release of refute reads `version = 1` or {NEWEST_VERSION}, not {version}"
     );
     toml::from_str(text).map_err(|error| explain(&error, text))
 }
@@ -110,10 +103,20 @@ fn resolve(manifest: Manifest, folder: &Path) -> Result<FullProblem> {
         "`passes` is 2 or more, and needs a checker or an interactor with the protocol kattis"
     );
     let graders = graders(folder, &manifest.grader)?;
-    let solutions = manifest
-        .solutions
-        .iter()
-        .map(|entry| Ok(Solution::expecting(program("solution", &entry.path)?, entry.expect)));
+    let (mut solutions, mut demands) = (Vec::new(), HashMap::new());
+    for table in &manifest.solutions {
+        let source = program("solution", &table.path)?;
+        let (solution, own) = table
+            .read(source, &manifest.groups)
+            .with_context(|| format!("for the solution `{}`", table.path))?;
+        demands.insert(solution.source.to_string(), own);
+        solutions.push(solution);
+    }
+    let planning = match (manifest.version, manifest.default_plan) {
+        (1, None) => Planning::Version1,
+        (1, Some(_)) => bail!("`default_plan` needs `version = 2`, which also changes the tests"),
+        (_, wanted) => Planning::Version2 { has_default_plan: wanted.unwrap_or(true) },
+    };
     groups::check(&manifest.groups)?;
     let tests = own_tests(folder, &manifest.groups)?;
     let plan = plan::entries(&manifest.tests, &manifest.groups, &tests, |role, path| {
@@ -144,7 +147,7 @@ fn resolve(manifest: Manifest, folder: &Path) -> Result<FullProblem> {
 
         reference: optional("reference", manifest.reference)?.map(Reference::from),
         brute: optional("brute force", manifest.brute)?.map(Reference::from),
-        solutions: solutions.collect::<Result<_>>()?,
+        solutions,
         interactor: optional("interactor", manifest.interactor)?,
         interactor_protocol: manifest.interactor_protocol.unwrap_or_default(),
         input_file: stream_file("input_file", manifest.input_file)?,
@@ -156,6 +159,7 @@ fn resolve(manifest: Manifest, folder: &Path) -> Result<FullProblem> {
     });
     (problem.passes, problem.convention, problem.graders) =
         (manifest.passes, manifest.checker_protocol, graders);
+    (problem.planning, problem.demands) = (planning, demands);
     Ok(problem)
 }
 

@@ -25,6 +25,17 @@ pub(crate) struct FullProblem {
     pub demands: HashMap<String, Vec<Demand>>,
     /// What keeps it from being verified, whatever its solutions do.
     pub faults: Vec<String>,
+    pub planning: Planning,
+}
+
+/// The rules by which tests are drawn from a spec. Each version keeps its bytes for ever.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Planning {
+    #[default]
+    Version1,
+    Version2 {
+        has_default_plan: bool,
+    },
 }
 
 /// How a solution meets a test. `Jury` is the interactor: as a source, built, or running.
@@ -66,6 +77,11 @@ pub(crate) enum Rule {
         least: f64,
         most: f64,
     },
+    /// Some test of the group gets this verdict, or with `AC`, every one.
+    InGroup {
+        group: String,
+        verdict: Verdict,
+    },
     /// The checker says this on some test.
     Message(String),
     /// The checker fails, as it should on a better answer than the jury's.
@@ -104,6 +120,7 @@ impl From<Problem> for FullProblem {
             own_validator_args,
             demands,
             faults,
+            planning: Planning::default(),
         }
     }
 }

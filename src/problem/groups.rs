@@ -36,6 +36,13 @@ pub enum Scoring {
     Min,
 }
 
+impl Group {
+    /// Whether tests are made for it. One that names its tests by pattern alone wants no others.
+    pub(crate) fn is_planned(&self) -> bool {
+        self.tests.is_empty() || !self.with.is_empty()
+    }
+}
+
 /// Checks that the groups make sense together.
 pub(super) fn check(groups: &[Group]) -> Result<()> {
     for (at, Group { name, points, depends_on, .. }) in groups.iter().enumerate() {
@@ -66,7 +73,8 @@ pub fn is_scored(groups: &[Group]) -> bool {
 pub fn groups_of(groups: &[Group], test: &str) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for Group { name, tests: patterns, .. } in groups {
-        let mut is_member = test.split_once('/').is_some_and(|(folder, _)| folder == name);
+        let test_path = test.strip_prefix(HARDENED).filter(|it| it.contains('/')).unwrap_or(test);
+        let mut is_member = test_path.split_once('/').is_some_and(|(folder, _)| folder == name);
         for pattern in patterns {
             is_member |= matcher(name, pattern)?.is_match(test);
         }

@@ -3,6 +3,7 @@
 mod archive;
 mod bundled;
 mod checker;
+mod expectation;
 pub mod export;
 mod folder;
 mod full;
@@ -33,7 +34,7 @@ use anyhow::{Result, bail, ensure};
 pub use bundled::names as bundled_names;
 pub(crate) use checker::Convention;
 pub use checker::{CheckerChoice, Protocol};
-pub(crate) use full::{Demand, FullProblem, Graders, Kind, Rule};
+pub(crate) use full::{Demand, FullProblem, Graders, Kind, Planning, Rule};
 pub use groups::{Group, Scoring, groups_of, is_scored};
 pub use inputs::Inputs;
 pub use limits::{DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, memory_limit, time_limit};

@@ -140,6 +140,14 @@ impl Source {
         self
     }
 
+    /// The same program, with the file at `other` in the place of its main one.
+    pub(crate) fn moved_to(mut self, other: PathBuf) -> Self {
+        if let Form::File { path, .. } = &mut self.form {
+            *path = other;
+        }
+        self
+    }
+
     /// Marks it as one of many people's submissions.
     pub(crate) fn foreign(self) -> Self {
         Self { is_foreign: true, ..self }

@@ -13,6 +13,7 @@ pub mod judge;
 mod judge_file;
 mod judge_table;
 mod junit;
+mod mutants;
 pub mod problems;
 mod replace;
 pub(crate) mod statement;

@@ -3,29 +3,35 @@
 use std::time::Duration;
 
 use super::{
-    BAD, DIM, GOOD, NOTICE, count, escape, escape_lines, note, paint, path, seconds, warn,
+    BAD, DIM, GOOD, NOTICE, count, escape, escape_lines, mutants, note, paint, path, seconds, warn,
 };
+pub use crate::compat::{hardened, verification_text as text};
+use crate::judge::GroupResult;
 use crate::problem::Verdict;
-use crate::suite::{Checked, Survivor, Timing, Verification};
+use crate::suite::{Checked, Hardened, Overrun, Strength, Survivor, Timing, Verification};
 
 /// How many of the tests that kill a solution are named. The JSON result has them all.
 const KILLERS_SHOWN: usize = 6;
 
-pub fn text(name: &str, found: &Verification) -> String {
-    let outcome = paint(if found.faults() == 0 { GOOD } else { BAD }, outcome(found));
-    findings(found) + &format!("{} {outcome}: {}\n", escape(name), extent(found))
+pub(crate) fn describe(name: &str, found: &Verification, strength: &Strength) -> String {
+    let is_good = found.faults() + strength.holes() == 0;
+    let outcome = paint(if is_good { GOOD } else { BAD }, outcome(found, strength));
+    let mutants = strength.mutants.as_ref().map(mutants::text).unwrap_or_default();
+    findings(found, &strength.overruns)
+        + &mutants
+        + &format!("{} {outcome}: {}\n", escape(name), extent(found, strength))
 }
 
 /// The report after Ctrl-C, when there were to be so many `solutions`.
 pub(crate) fn unfinished(name: &str, found: &Verification, solutions: usize) -> String {
     let (faults, done) = (count(found.faults() as u64, "fault"), found.solutions.len());
     let all = count(solutions as u64, "solution");
-    findings(found)
+    findings(found, &[])
         + &format!("Interrupted. {} has {faults} so far, after {done} of {all}\n", escape(name))
 }
 
-fn findings(found: &Verification) -> String {
-    let mut lines: Vec<_> = found.solutions.iter().flat_map(solution).collect();
+fn findings(found: &Verification, overruns: &[Overrun]) -> String {
+    let mut lines: Vec<_> = found.solutions.iter().flat_map(|it| solution(it, overruns)).collect();
     lines.extend((!lines.is_empty()).then(String::new));
     lines.extend(found.timing.as_ref().map(timing));
     let lists = [
@@ -40,35 +46,59 @@ fn findings(found: &Verification) -> String {
 }
 
 /// What follows the problem's name.
-pub(super) fn outcome(found: &Verification) -> String {
-    match found.faults() {
-        0 => "is verified".into(),
-        faults => format!("has {}", count(faults as u64, "fault")),
+pub(super) fn outcome(found: &Verification, strength: &Strength) -> String {
+    let counts = [(found.faults(), "fault"), (strength.holes(), "hole")];
+    match Vec::from_iter(
+        counts.iter().filter(|it| it.0 > 0).map(|&(number, noun)| count(number as u64, noun)),
+    ) {
+        bad if bad.is_empty() => "passes".into(),
+        bad => format!("has {}", bad.join(" and ")),
     }
 }
 
-pub(super) fn extent(found: &Verification) -> String {
-    let solutions = count(found.solutions.len() as u64, "solution");
-    format!("{solutions} on {}", count(found.tests as u64, "test"))
+/// What the tests were shown to do.
+pub(super) fn extent(found: &Verification, strength: &Strength) -> String {
+    let is_wrong = |it: &&Checked| it.expect != Verdict::AC;
+    let wrong = found.solutions.iter().filter(is_wrong);
+    let killed =
+        wrong.clone().filter(|it| it.result.verdict.is_some_and(|it| it != Verdict::AC)).count();
+    let (tests, listed) =
+        (count(found.tests as u64, "test"), count(wrong.count() as u64, "listed wrong solution"));
+    let unlisted = match &strength.mutants {
+        Some(it) => format!(" and {} of {}", it.killed, count(it.total as u64, "mutant")),
+        None => "; other mistakes were not tried, as --mutants would".into(),
+    };
+    format!("{tests} kill {killed} of {listed}{unlisted}")
 }
 
 /// Says on standard error what came of `build --harden`.
-pub fn hardened(survivors: &[Survivor]) {
-    if survivors.is_empty() {
-        note("No wrong solution passes the tests, so there is nothing to harden");
+pub(crate) fn added(Hardened { survivors, mutants, tests }: &Hardened) {
+    for (test, kills) in tests {
+        note(format_args!("Added {}, which kills {}", path(test), kills.join(", ")));
     }
-    for Survivor { solution, runs, test } in survivors {
-        match test {
-            Some(test) => note(format_args!("Added {}, which kills {solution}", path(test))),
-            None => warn(format_args!(
-                "{solution} still passes after {}; give a longer --time, or write a test for it",
-                count(*runs, "input")
-            )),
+    for Survivor { solution, runs, .. } in survivors.iter().filter(|it| it.test.is_none()) {
+        warn(format_args!(
+            "{solution} still passes after {}; give a longer --time, or write a test for it",
+            count(*runs, "input")
+        ));
+    }
+    match mutants {
+        Some(it) => {
+            let (holes, all) = (it.holes().count(), count(it.total as u64, "mutant"));
+            let rest = it.survivors.len() - holes;
+            note(format_args!(
+                "Of {all}, the tests killed {}, the new ones kill {holes} more, and {rest} may be right",
+                it.killed
+            ));
         }
+        None if survivors.is_empty() => {
+            note("No wrong solution passes the tests, so there is nothing to harden")
+        }
+        None => {}
     }
 }
 
-fn solution(Checked { expect, surprise, result }: &Checked) -> Vec<String> {
+fn solution(Checked { expect, surprise, result }: &Checked, overruns: &[Overrun]) -> Vec<String> {
     let mark = if surprise.is_none() { paint(GOOD, "ok  ") } else { paint(BAD, "FAIL") };
     let mut lines = vec![format!("{mark} {}, expected {expect}", escape(&result.path))];
     if let Some(surprise) = surprise {
@@ -85,7 +115,30 @@ fn solution(Checked { expect, surprise, result }: &Checked) -> Vec<String> {
         let label = format!("killed by {} of {}:", killers.len(), result.tests.len());
         lines.push(format!("     {} {}", paint(DIM, label), Vec::from_iter(names).join(", ")));
     }
+    if !result.groups.is_empty() {
+        let group = |it: &GroupResult| format!("{} {}/{}", escape(&it.name), it.passed, it.tests);
+        let groups = Vec::from_iter(result.groups.iter().map(group)).join(", ");
+        lines.push(format!(
+            "     {} {groups}; {} of {} points",
+            paint(DIM, "passes in groups:"),
+            result.score,
+            result.max_score
+        ));
+    }
+    lines.extend(
+        overruns
+            .iter()
+            .filter(|it| it.solution == result.path)
+            .map(|it| format!("     {}", overrun(it))),
+    );
     lines
+}
+
+pub(super) fn overrun(Overrun { test, times_limit, .. }: &Overrun) -> String {
+    match *times_limit >= Overrun::CUT_OFF.into() {
+        true => format!("takes over {} times the limit on {}", Overrun::CUT_OFF, escape(test)),
+        false => format!("takes {times_limit:.1} times the limit on {}", escape(test)),
+    }
 }
 
 pub(super) fn timing(

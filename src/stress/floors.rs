@@ -57,8 +57,10 @@ impl StressTest<'_> {
 
     /// The size of the number that starts each answer to a few inputs, unless the reference crashes.
     fn answers(&self, spec: &Spec) -> Result<Option<Vec<f64>>> {
-        let limits = TrialLimits { patience: Some(Duration::from_millis(200)), ..self.full_limits() };
-        let (generator, mut executor, mut sizes) = (Generator::new(spec), self.processes(), Vec::new());
+        let limits =
+            TrialLimits { patience: Some(Duration::from_millis(200)), ..self.full_limits() };
+        let (generator, mut executor, mut sizes) =
+            (Generator::new(spec), self.processes(), Vec::new());
         for input in (0..DRAWS).filter_map(|seed| generator.generate(seed, 0, None).ok()) {
             let trial = Trial { input: &input.text, start: Start::Cold, limits };
             match executor.execute(trial, self.cancel)?.answer {

@@ -1,10 +1,14 @@
-//! Holds a solution's results to what a package asks of it besides a verdict.
+//! Holds a solution's results to what its problem asks of it besides a verdict.
 
 use crate::judge::{SolutionResult, TestResult};
-use crate::problem::{Demand, Rule, Verdict};
+use crate::problem::{Demand, Rule, Test, Verdict};
 
 /// How the results fall short of a demand, if they do.
-pub fn shortfall(Demand { scope, rule }: &Demand, result: &SolutionResult) -> Option<String> {
+pub fn shortfall(
+    Demand { scope, rule }: &Demand,
+    result: &SolutionResult,
+    all: &[Test],
+) -> Option<String> {
     let is_meant =
         |test: &&TestResult| scope.as_ref().is_none_or(|(_, names)| names.contains(&test.name));
     let mut tests = result.tests.iter().filter(is_meant);
@@ -22,6 +26,21 @@ pub fn shortfall(Demand { scope, rule }: &Demand, result: &SolutionResult) -> Op
         }),
         Rule::Required(verdicts) => (!tests.any(|it| verdicts.contains(&it.verdict)))
             .then(|| format!("no test{place} gives {}", either(verdicts))),
+        Rule::InGroup { group, verdict } => {
+            let mut own = result
+                .tests
+                .iter()
+                .zip(all)
+                .filter(|it| it.1.groups.contains(group))
+                .map(|it| it.0);
+            match verdict {
+                Verdict::AC => own.find(|it| it.verdict != *verdict).map(|it| {
+                    format!("{} on {}, but it should pass the group {group}", it.verdict, it.name)
+                }),
+                _ => (!own.any(|it| it.verdict == *verdict))
+                    .then(|| format!("no test in the group {group} gives {verdict}")),
+            }
+        }
         Rule::Message(words) => (!tests.any(|it| it.message.contains(words)))
             .then(|| format!("the checker never says `{words}`{place}")),
         Rule::Score { least, most } => {
@@ -34,7 +53,9 @@ pub fn shortfall(Demand { scope, rule }: &Demand, result: &SolutionResult) -> Op
             };
             let wanted = match most - least < 0.02 {
                 true => format!("{}", (least.midpoint(*most) * 1e3).round() / 1e3),
-                false => format!("{least} to {most}"),
+                false => {
+                    format!("{} to {}", (least * 10.0).round() / 10.0, (most * 10.0).round() / 10.0)
+                }
             };
             match score {
                 Some(score) if (*least..=*most).contains(&score) => None,

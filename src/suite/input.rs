@@ -1,16 +1,20 @@
 //! Makes a test's input from its recipe.
 
 use std::collections::HashMap;
+use std::slice::from_ref;
 
 use anyhow::{Context, Result, ensure};
 
 use super::cache::{Cached, Fresh, Key};
 use super::rules::{Rules, Unfit};
 use crate::judge::{Programs, Role};
-use crate::problem::{Entry, Inputs, Recipe, load_spec};
+use crate::problem::{Entry, Inputs, Planning, Recipe, load_spec};
 use crate::program::Program;
 use crate::run::{Input, Limits, Request, Runner, Start};
 use crate::text;
+
+/// From version 2 on, an input that a validator rejects is drawn again up to so many times.
+const REDRAWS: u64 = 30;
 
 pub struct InputMaker<'a> {
     rules: Rules<'a>,
@@ -18,27 +22,50 @@ pub struct InputMaker<'a> {
     generators: HashMap<String, Program>,
     limits: Limits,
     key: Key,
+    planning: Planning,
 }
 
 impl<'a> InputMaker<'a> {
-    pub fn new(rules: Rules<'a>, programs: &Programs) -> Result<Self> {
+    pub fn new(rules: Rules<'a>, programs: &Programs, planning: Planning) -> Result<Self> {
         let generators = programs.generators.iter().map(|it| (it.source.to_string(), it.clone()));
         let (generators, limits) = (generators.collect(), programs.limits(Role::Generator));
-        Ok(Self { key: rules.key()?, rules, generators, limits })
+        Ok(Self { key: rules.key()?, rules, generators, limits, planning })
     }
 
-    /// The entry's recipe, with the narrowing of its groups written out.
-    pub fn recipe(&self, entry: &Entry) -> Recipe {
-        match entry.recipe.clone() {
-            Recipe::Spec { with, seed } => {
-                Recipe::Spec { with: [self.rules.narrowing(&entry.groups), with].concat(), seed }
+    /// A valid input, and the recipe that gave it, with everything written out. It is doubtful if
+    /// its generator does not repeat.
+    pub fn make(&self, entry: &Entry) -> Result<(Cached, Recipe)> {
+        let Recipe::Spec { with, seed } = &entry.recipe else {
+            return Ok((self.follow(&entry.recipe, entry)?, entry.recipe.clone()));
+        };
+        let is_first_version = self.planning == Planning::Version1;
+        // A range that is planned is to be used across its width.
+        let ranges =
+            with.iter().filter_map(|it| it.split_once('=')).filter(|it| it.1.contains(".."));
+        let evenly =
+            ranges.filter(|_| !is_first_version).map(|(name, _)| format!("{name}=uniform"));
+        let fits = |it: &String| {
+            !with.contains(it)
+                && self.rules.spec.iter().any(|file| file.spec.narrow(from_ref(it)).is_ok())
+        };
+        let with =
+            [self.rules.narrowing(&entry.groups), with.clone(), evenly.filter(fits).collect()]
+                .concat();
+        let (mut seed, last) = (*seed, seed + if is_first_version { 0 } else { REDRAWS });
+        loop {
+            let recipe = Recipe::Spec { with: with.clone(), seed };
+            match self.follow(&recipe, entry) {
+                Err(error)
+                    if seed < last && matches!(error.downcast_ref(), Some(Unfit::Invalid(_))) =>
+                {
+                    seed += 1
+                }
+                made => return Ok((made?, recipe)),
             }
-            other => other,
         }
     }
 
-    /// A valid input. It is doubtful if its generator does not repeat.
-    pub fn make(&self, entry: &Entry) -> Result<Cached> {
+    fn follow(&self, recipe: &Recipe, entry: &Entry) -> Result<Cached> {
         let (narrowing, told) = (self.rules.narrowing(&entry.groups), self.rules.args(&entry.name));
         let fetch = |key: Key, make: &dyn Fn() -> Result<Fresh>| {
             key.value((&narrowing, &told)).fetch("test.in", || {
@@ -47,7 +74,7 @@ impl<'a> InputMaker<'a> {
             })
         };
         let (key, sure) = (self.key.clone(), |text| Fresh { text, is_doubtful: false });
-        match self.recipe(entry) {
+        match recipe.clone() {
             Recipe::File(path) => {
                 let text = text::read_test(&path)?;
                 fetch(key.value("file").bytes(&text), &|| Ok(sure(self.rules.tidy(&text))))

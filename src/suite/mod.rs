@@ -4,12 +4,16 @@
 //! depends on, so only what changed is made again. Writing a set to a folder is a separate, last step.
 
 mod answer;
+mod answer_kinds;
 mod cache;
 mod default_plan;
 mod demands;
 mod harden;
+mod hunt;
 mod input;
 mod jobs;
+mod mutants;
+mod overrun;
 mod publish;
 mod rules;
 mod set;
@@ -28,11 +32,15 @@ use crate::judge::ensure_not_silent;
 use crate::parallel;
 use crate::problem::{FullProblem, Test};
 use crate::program::{self, BuildOptions, Program, Source};
+pub(crate) use harden::Hardened;
 pub use harden::Survivor;
-use jobs::Job;
+use jobs::{Job, Need};
+pub(crate) use mutants::{MutantReport, SurvivingMutant};
+pub(crate) use overrun::Overrun;
 use rules::Unfit;
 pub use set::TestSet;
 use test_builder::TestBuilder;
+pub(crate) use verify::Strength;
 pub use verify::{Checked, Timing, Verification, solutions_to_verify};
 
 pub(crate) struct SuiteBuilder<'a> {
@@ -78,7 +86,7 @@ impl SuiteBuilder<'_> {
         ensure!(!jobs.is_empty(), "{name} has no tests: add a spec and a reference, or [[tests]]");
         let builder = TestBuilder::new(self, &jobs)?;
         let make = |job: &Job| match builder.make(job) {
-            Err(error) if job.is_optional => error.downcast::<Unfit>().map(Err),
+            Err(error) if job.need != Need::Required => error.downcast::<Unfit>().map(Err),
             made => made.map(Ok),
         };
         let results = parallel::try_map(jobs.len(), self.jobs, || {

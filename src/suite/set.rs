@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail};
 
-use super::jobs::Job;
+use super::answer_kinds;
+use super::jobs::{Job, Need};
 use super::rules::Unfit;
 use super::test_builder::Made;
 use crate::problem::{Entry, Recipe, Test};
@@ -25,11 +26,13 @@ impl TestSet {
         let mut set = Self::default();
         set.review(&jobs, &results)?;
         let mut seen: HashMap<_, String> = HashMap::new();
-        for (job, made) in jobs.into_iter().zip(results) {
-            let Ok(Made { input, answer, hash, recipe }) = made else { continue };
+        let made = jobs.into_iter().zip(results).filter_map(|(job, it)| Some((job, it.ok()?)));
+        for (job, Made { input, answer, hash, recipe }) in
+            answer_kinds::keep_rarest(made.collect())?
+        {
             let Entry { name, groups, points, .. } = job.entry;
             match seen.get(&(hash, groups.clone())) {
-                Some(_) if job.is_optional => continue,
+                Some(_) if job.need != Need::Required => continue,
                 Some(twin) => set.warnings.push(format!("test {name} is a duplicate of {twin}")),
                 None => drop(seen.insert((hash, groups.clone()), name.clone())),
             }
@@ -49,7 +52,7 @@ impl TestSet {
 
     /// Looks for a default plan or a cross-check that came to less than it seems.
     fn review(&mut self, jobs: &[Job], results: &[Result<Made, Unfit>]) -> Result<()> {
-        let guesses = || jobs.iter().zip(results).filter(|(job, _)| job.is_optional);
+        let guesses = || jobs.iter().zip(results).filter(|(job, _)| job.need != Need::Required);
         let unfit =
             || guesses().filter_map(|(job, it)| Some((&job.entry.name, it.as_ref().err()?)));
         if let Some((name, why)) = unfit().next().filter(|_| unfit().count() == guesses().count()) {

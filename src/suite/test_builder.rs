@@ -44,21 +44,16 @@ impl<'a> TestBuilder<'a> {
         let (programs, _) = sources.build(&[], options, on_slow)?;
         let rules = Rules::new(problem, programs.validators.clone())?;
         Ok(Self {
-            inputs: InputMaker::new(rules, &programs)?,
+            inputs: InputMaker::new(rules, &programs, problem.planning)?,
             answers: AnswerMaker::new(programs)?,
         })
     }
 
     pub fn make(&self, job: &Job) -> Result<Made> {
-        let input = self.inputs.make(&job.entry)?;
+        let (input, recipe) = self.inputs.make(&job.entry)?;
         let text = files::read(&input.path)?;
         let answer = self.answers.make(&job.entry.name, &text, job.answer.as_deref());
         let answer = answer.with_context(|| format!("on the input in {}", input.path.display()))?;
-        Ok(Made {
-            input,
-            answer,
-            hash: blake3::hash(&text),
-            recipe: self.inputs.recipe(&job.entry),
-        })
+        Ok(Made { input, answer, hash: blake3::hash(&text), recipe })
     }
 }

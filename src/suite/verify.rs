@@ -6,8 +6,9 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::demands::shortfall;
+use super::{MutantReport, Overrun};
 use crate::judge::{Judge, SolutionResult};
-use crate::problem::{Demand, Problem, Rule, Solution, Verdict};
+use crate::problem::{Demand, Problem, Rule, Solution, Test, Verdict};
 use crate::program::{BuildError, Program};
 use crate::run;
 
@@ -26,6 +27,19 @@ pub struct Verification {
     /// Faults of the data or the checker.
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
+}
+
+/// What `verify` finds out besides a [`Verification`].
+#[derive(Default, Serialize)]
+pub(crate) struct Strength {
+    pub overruns: Vec<Overrun>,
+    pub mutants: Option<MutantReport>,
+}
+
+impl Strength {
+    pub fn holes(&self) -> usize {
+        self.mutants.as_ref().map_or(0, |it| it.holes().count())
+    }
 }
 
 /// A solution's results, beside what was expected of it.
@@ -82,13 +96,14 @@ impl Verification {
     }
 
     /// Holds the solution that was added last to its `demands`.
-    pub(crate) fn apply(&mut self, demands: &[Demand]) {
+    pub(crate) fn apply(&mut self, demands: &[Demand], tests: &[Test]) {
         let Some(Checked { surprise, result, .. }) = self.solutions.last_mut() else { return };
         let should_fail = demands.iter().any(|it| matches!(it.rule, Rule::CheckerFails));
         if should_fail && result.verdict.is_none() && result.message.contains("the checker") {
             *surprise = None;
         } else if should_fail || surprise.is_none() && result.verdict != Some(Verdict::CE) {
-            *surprise = demands.iter().find_map(|it| shortfall(it, result)).or(surprise.take());
+            *surprise =
+                demands.iter().find_map(|it| shortfall(it, result, tests)).or(surprise.take());
         }
     }
 

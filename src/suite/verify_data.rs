@@ -1,11 +1,11 @@
-//! Checks a problem's inputs: that they are valid, and which bounds they reach.
+//! Checks a problem's inputs: that they are valid, which bounds they reach, and that they vary.
 
 use anyhow::{Context, Result, ensure};
 use refute_generators::{Coverage, Spec, Strictness};
 
 use super::rules::{Rules, Unfit};
-use super::{SuiteBuilder, Verification};
-use crate::problem::{Group, Test};
+use super::{SuiteBuilder, Verification, answer_kinds};
+use crate::problem::{Group, Recipe, Test};
 use crate::{parallel, run, text};
 
 impl SuiteBuilder<'_> {
@@ -31,8 +31,29 @@ impl SuiteBuilder<'_> {
 
         let spec = rules.spec.as_ref().map(|file| &file.spec);
         if let Some(spec) = spec {
-            found.unreached = coverage(spec, &tests)?.gaps();
+            let whole = coverage(spec, &tests)?;
+            found.unreached = whole.gaps();
+            found.warnings.extend(whole.barely_used());
+            for (test, recipe) in tests.iter().zip(&set.recipes) {
+                let Recipe::Spec { with, .. } = recipe else { continue };
+                let is_planned = |gap: &String| {
+                    with.iter().any(|it| {
+                        it.contains("..") && it.split('=').next() == gap.split(' ').next()
+                    })
+                };
+                if problem.plan.iter().any(|it| it.name == test.name)
+                    && with.iter().any(|it| it.contains(".."))
+                {
+                    let gaps = coverage(&spec.narrow(with)?, [test])?.barely_used();
+                    found.warnings.extend(
+                        gaps.into_iter()
+                            .filter(is_planned)
+                            .map(|gap| format!("in test {}, {gap}", test.name)),
+                    );
+                }
+            }
         }
+        found.warnings.extend(answer_kinds::monotony(&tests)?);
         for Group { name, with, .. } in &problem.groups {
             let own: Vec<_> = tests.iter().filter(|test| test.groups.contains(name)).collect();
             if own.is_empty() {

@@ -62,6 +62,7 @@ impl Sampler<'_> {
         let per_case =
             self.scale.length.saturating_pow(2).saturating_add(8 * scope.spec.fields.len() as u64);
         let comfortable = per_case.saturating_mul(self.scale.cases.max(1));
+        let comfortable = if field.wish.is_uniform { u64::MAX } else { comfortable };
         let comfortable = comfortable.saturating_add(1000).min(COMFORTABLE_VOLUME);
         let room =
             self.plan.least_volume + i128::from(comfortable) - self.printer.text.len() as i128 / 4;
@@ -114,6 +115,7 @@ impl Sampler<'_> {
             _ if let Some(target) = self.target => bounds.clamp(target),
             Some(End::Min) => self.near(field, bounds, bounds.lo),
             Some(End::Max) => self.near(field, bounds, bounds.hi),
+            None if field.wish.is_uniform => self.random.within(bounds),
             None if field.role == Role::Cases && self.scaled => {
                 bounds.clamp(self.scale.cases.into())
             }

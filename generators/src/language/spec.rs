@@ -69,6 +69,8 @@ pub struct Wish {
     /// For a graph, this is on the first of an edge's ends.
     pub shape: Option<&'static str>,
     pub motif: Option<Motif>,
+    /// Whether every value or length in its range is to be equally likely.
+    pub is_uniform: bool,
 }
 
 impl Wish {

@@ -5,6 +5,8 @@ use crate::extremes::{is_value, without_repeats};
 use crate::generate::Random;
 use crate::language::parse_field::UNNAMED;
 use crate::language::spec::{FieldId, Motif, Purpose, Role, Spec};
+use crate::language::token::Value;
+use crate::lookahead::overall_bounds;
 use crate::shapes::Subject;
 
 impl Spec {
@@ -38,6 +40,16 @@ impl Spec {
             by_kind[0].push([long.clone(), in_turn(shapes)].concat());
         }
         by_kind[0].push(halves.clone());
+        // The longest distances that there can be.
+        let is_edge =
+            |id: FieldId| matches!(self.subject(id), Some(Subject::Graph | Subject::Tree));
+        let deep = Vec::from_iter(
+            lists.iter().filter(|&&id| is_edge(id)).map(|&id| self.narrowing(id, "gadget(1)")),
+        );
+        if !deep.is_empty() {
+            let values = [self.at_end("max", &is_value), self.upper_halves()];
+            by_kind[0].splice(..0, values.map(|it| [&long[..], &deep, &it].concat()));
+        }
         for subject in [Subject::Graph, Subject::Tree, Subject::Letters, Subject::Numbers] {
             let ids = Vec::from_iter(lists.iter().filter(|&&id| self.subject(id) == Some(subject)));
             let corners =
@@ -48,7 +60,12 @@ impl Spec {
                     let halved = (subject == Subject::Letters).then(|| [lengths, &shaped].concat());
                     halved.into_iter().chain([[&long[..], &shaped, &far].concat()])
                 });
-            by_kind.push(corners.collect());
+            // The weights of edges are best shaped along with the edges.
+            let are_weights = subject == Subject::Numbers
+                && ids.iter().all(|&&id| {
+                    matches!(self.blocks[self.fields[id].block].purpose, Purpose::Edges(_))
+                });
+            by_kind.push(corners.take(if are_weights { 2 } else { usize::MAX }).collect());
         }
         let longest = by_kind.iter().map(Vec::len).max().unwrap_or(0);
         let all =
@@ -98,6 +115,19 @@ impl Spec {
         };
         kept.push(prefix + &what);
         kept
+    }
+
+    /// Narrowings to values that are all large, but differ.
+    fn upper_halves(&self) -> Vec<String> {
+        let open = (0..self.fields.len())
+            .filter(|&id| self.is_open(id) && is_value(&self.fields[id]) && !self.is_query(id));
+        let halves = open.flat_map(|id| {
+            let all = overall_bounds(self, id);
+            let show = |end| self.fields[id].kind.show(&Value::Number(end));
+            [format!("{}..{}", show(all.lo.midpoint(all.hi)), show(all.hi)), "uniform".into()]
+                .map(|it| self.narrowing(id, &it))
+        });
+        halves.collect()
     }
 
     /// Whether a field can take a shape, and the user has not chosen for it.

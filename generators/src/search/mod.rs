@@ -1,4 +1,5 @@
-//! What refute's search needs of a spec. It changes with the search, and is no stable interface.
+//! What refute's search needs of a spec. It is no stable interface. But the default test plan
+//! starts with the first entries of `corners` and `hostile_corners`, so those have to stay.
 
 pub(crate) mod arithmetic;
 mod corners;

@@ -58,8 +58,12 @@ pub fn graph(
     edges.extend(leaves.filter(&mut admits));
     // Arcs that lead backwards open no new way from the source, so they are tried first.
     let any = (0..20 * count + 100).take_while(|_| vertices > 1).map(|attempt| {
-        let is_forwards = flags.acyclic || attempt > 5 * count;
         let [u, v] = [(); 2].map(|()| random.below(vertices));
+        // A tree stays deep if the other edges are short, and there is then a choice at every step.
+        if motif.family == "gadget" && attempt < 10 * count {
+            return ([u, (u + 1 + random.below(count / vertices + 1)).min(vertices - 1)], HEAVY);
+        }
+        let is_forwards = flags.acyclic || attempt > 5 * count;
         (if is_forwards { [u.min(v), u.max(v)] } else { [u.max(v), u.min(v)] }, HEAVY)
     });
     let missing = count.saturating_sub(edges.len());

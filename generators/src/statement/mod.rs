@@ -109,13 +109,21 @@ impl Statement {
     }
 }
 
-fn read_input<'s>(sections: &Sections, samples: &'s [&'s [u8]], unread: &mut Vec<String>) -> Result<Draft<'s>, String> {
+fn read_input<'s>(
+    sections: &Sections,
+    samples: &'s [&'s [u8]],
+    unread: &mut Vec<String>,
+) -> Result<Draft<'s>, String> {
     unread.clear();
     let input = sections.input.as_ref().ok_or("it has no section headed \"Input\"")?;
     let promised = sections::sentences(&sections.legend).into_iter();
-    let promised = promised.filter(|it| re!("guarantee|[Gg]iven .*(distinct|permutation)").is_match(&it.text));
-    let noted = sections::sentences(&sections.notes).into_iter().filter(|it| it.text.contains("guarantee"));
-    let facts = Vec::from_iter(sections::sentences(&sections.constraints).into_iter().chain(promised).chain(noted));
+    let promised =
+        promised.filter(|it| re!("guarantee|[Gg]iven .*(distinct|permutation)").is_match(&it.text));
+    let noted =
+        sections::sentences(&sections.notes).into_iter().filter(|it| it.text.contains("guarantee"));
+    let facts = Vec::from_iter(
+        sections::sentences(&sections.constraints).into_iter().chain(promised).chain(noted),
+    );
     if input.len() + facts.iter().map(|it| it.text.len()).sum::<usize>() > MOST_INPUT_BYTES {
         return Err(format!("it says over {} KiB about the input", MOST_INPUT_BYTES >> 10));
     }
@@ -123,17 +131,28 @@ fn read_input<'s>(sections: &Sections, samples: &'s [&'s [u8]], unread: &mut Vec
     let (blocks, prose) = block::split(input);
     let mut sentences = sections::sentences(&prose);
     let known = relations::names(&[&**input, &sections.constraints].join("\n"));
-    let layout = block::layout(&blocks, &forms).or_else(|| prose::layout(&mut sentences, &forms, &known));
+    let layout =
+        block::layout(&blocks, &forms).or_else(|| prose::layout(&mut sentences, &forms, &known));
 
-    let draft = layout.ok_or("no layout of the input was found in it".to_owned()).and_then(|layout| {
-        let [plain, others @ ..] = layout::readings(layout);
-        let others = others.into_iter().filter(|_| !samples.is_empty());
-        Draft::new(plain, samples).or_else(|why| others.filter_map(|it| Draft::new(it, samples).ok()).next().ok_or(why))
-    });
-    let mut draft = draft.inspect_err(|_| unread.extend(sentences.iter().filter(|it| !it.is_layout).map(|it| it.text.clone())))?;
+    let draft =
+        layout.ok_or("no layout of the input was found in it".to_owned()).and_then(|layout| {
+            let [plain, others @ ..] = layout::readings(layout);
+            let others = others.into_iter().filter(|_| !samples.is_empty());
+            Draft::new(plain, samples).or_else(|why| {
+                others.filter_map(|it| Draft::new(it, samples).ok()).next().ok_or(why)
+            })
+        });
+    let mut draft = draft.inspect_err(|_| {
+        unread.extend(sentences.iter().filter(|it| !it.is_layout).map(|it| it.text.clone()))
+    })?;
     // A length may have a name that is not in the input.
-    for found in re!(r"\b([A-Za-z]|string) of (?:length ([A-Za-z])\b|([A-Za-z]) characters)").captures_iter(&sections.whole) {
-        let (string, length) = (found[1].replace("string", "s"), found.get(2).or(found.get(3)).map_or("", |it| it.as_str()));
+    for found in re!(r"\b([A-Za-z]|string) of (?:length ([A-Za-z])\b|([A-Za-z]) characters)")
+        .captures_iter(&sections.whole)
+    {
+        let (string, length) = (
+            found[1].replace("string", "s"),
+            found.get(2).or(found.get(3)).map_or("", |it| it.as_str()),
+        );
         if let ([_], []) = (&draft.resolve(&string)[..], &draft.resolve(length)[..]) {
             draft.lengths.push((length.into(), format!("|{string}|")));
         }
@@ -148,7 +167,8 @@ fn apply_all(draft: &mut Draft, sentences: &[Sentence], legend: &str) -> Vec<Str
     // What holds only sometimes must not become a rule. "If i != j" merely speaks of two places.
     let is_conditional = |it: &&Sentence| {
         let text = re!(r"(?i)\b(if|when) i != j").replace(&it.text, "");
-        !it.is_layout && re!(r"(?i)^(if|when|unless)\b|^[^:—]*\b(if|when|unless|whether)\b").is_match(&text)
+        !it.is_layout
+            && re!(r"(?i)^(if|when|unless)\b|^[^:—]*\b(if|when|unless|whether)\b").is_match(&text)
     };
     let (conditional, plain): (Vec<_>, Vec<_>) = sentences.iter().partition(is_conditional);
     // Whether a field is text decides what `|s|` means, and limits decide which fields are vertices.
@@ -160,7 +180,9 @@ fn apply_all(draft: &mut Draft, sentences: &[Sentence], legend: &str) -> Vec<Str
     draft.share_limits();
     promises::guess_from_legend(draft, legend);
     let mut unread = Vec::<String>::new();
-    let missed = plain.iter().zip(rests).filter(|(sentence, (rest, is_read))| !(promises::apply(draft, sentence, rest) && *is_read));
+    let missed = plain.iter().zip(rests).filter(|(sentence, (rest, is_read))| {
+        !(promises::apply(draft, sentence, rest) && *is_read)
+    });
     for sentence in missed.map(|it| *it.0).chain(conditional) {
         unread.extend((!unread.contains(&sentence.text)).then(|| sentence.text.clone()));
     }

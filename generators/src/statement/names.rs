@@ -40,7 +40,9 @@ impl Draft<'_> {
     }
 
     fn is_plain_name(&self, name: &str) -> bool {
-        self.fields.iter().any(|it| it.name == name && it.item.subscript.is_empty() && it.len.is_none())
+        self.fields
+            .iter()
+            .any(|it| it.name == name && it.item.subscript.is_empty() && it.len.is_none())
     }
 
     /// A formula as the spec writes it, and the fields in it, each of which has to be `usable`.
@@ -75,7 +77,8 @@ impl Draft<'_> {
                     format!("{function}({inner})")
                 }
                 // A browser's copy has `n2` for the square of a single number.
-                _ if let Some(base) = word.strip_suffix('2').filter(|it| self.is_plain_name(it))
+                _ if let Some(base) =
+                    word.strip_suffix('2').filter(|it| self.is_plain_name(it))
                     && !self.is_plain_name(word) =>
                 {
                     format!("{}^2", name_of(base)?)

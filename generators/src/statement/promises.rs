@@ -77,7 +77,9 @@ pub fn apply(draft: &mut Draft, sentence: &Sentence, rest: &str) -> bool {
         let mut keep = |found: &Captures| {
             // In a list of limits, "p is prime" is about p alone.
             let up_to = &text[..found.get(0).map_or(0, |it| it.end())];
-            let own = re!(r"[,;(] *(\w+) (?:is|are) [a-z ]*$").captures(up_to).map(|it| draft.resolve(&it[1]));
+            let own = re!(r"[,;(] *(\w+) (?:is|are) [a-z ]*$")
+                .captures(up_to)
+                .map(|it| draft.resolve(&it[1]));
             keep(draft, own.as_ref().filter(|it| !it.is_empty()).unwrap_or(&all), found)
         };
         if !found.is_empty() && found.iter().all(&mut keep) {
@@ -86,10 +88,18 @@ pub fn apply(draft: &mut Draft, sentence: &Sentence, rest: &str) -> bool {
     }
     // Such words make a condition, so something was missed if they are left. The second kind are
     // as often a part of what a line means, which follows a dash or a colon.
-    let binding = re!(r"(?i)\b(at (least|most)|exactly|no|never|none|except|unless|only if|divisible|multiple of|exists?|distinct|sorted|prime|even|odd|[a-z-]*creasing|descending|power of|at the time|coprime|guaranteed? [^t])\b|[\x{2200}-\x{22ff}\x{2e80}-\x{ffff}]");
-    let often_binding = re!(r"(?i)\b(not|sum|product|divis\w+|when|if|different|connected|permutation|less|greater|larger|smaller|gcd|mod|between -?\d|square)\b");
+    let binding = re!(
+        r"(?i)\b(at (least|most)|exactly|no|never|none|except|unless|only if|divisible|multiple of|exists?|distinct|sorted|prime|even|odd|[a-z-]*creasing|descending|power of|at the time|coprime|guaranteed? [^t])\b|[\x{2200}-\x{22ff}\x{2e80}-\x{ffff}]"
+    );
+    let often_binding = re!(
+        r"(?i)\b(not|sum|product|divis\w+|when|if|different|connected|permutation|less|greater|larger|smaller|gcd|mod|between -?\d|square)\b"
+    );
     let rest = rest.replace("exactly one line", "");
-    let head = if sentence.is_layout { re!(" — |: |, the ").split(&rest).next().unwrap_or_default() } else { &rest };
+    let head = if sentence.is_layout {
+        re!(" — |: |, the ").split(&rest).next().unwrap_or_default()
+    } else {
+        &rest
+    };
     is_read && !binding.is_match(&rest) && !often_binding.is_match(head)
 }
 
@@ -127,7 +137,8 @@ pub fn note_strings(draft: &mut Draft, sentence: &Sentence) {
 
 /// A story often says once what kind of graph it is about. The samples have to bear that out.
 pub fn guess_from_legend(draft: &mut Draft, legend: &str) {
-    let is_doubtful = re!(r"(?i)\b(whether|if|not necessarily|may|determine|check|find|make|so that)\b");
+    let is_doubtful =
+        re!(r"(?i)\b(whether|if|not necessarily|may|determine|check|find|make|so that)\b");
     for sentence in sentences(legend).iter().filter(|it| !is_doubtful.is_match(&it.text)) {
         for (phrase, keep) in graph_phrases() {
             phrase.captures(&sentence.text).map(|found| keep(draft, &[], &found));
@@ -171,7 +182,11 @@ fn require(draft: &mut Draft, block: usize, rule: String) -> bool {
 /// The first two fields on a line.
 fn differ(draft: &mut Draft, ids: &[usize], _: &Captures) -> bool {
     let &[a, b, ..] = ids else { return false };
-    require(draft, draft.fields[b].block, format!("{} != {}", draft.fields[a].name, draft.fields[b].name))
+    require(
+        draft,
+        draft.fields[b].block,
+        format!("{} != {}", draft.fields[a].name, draft.fields[b].name),
+    )
 }
 
 fn distinct_rows(draft: &mut Draft, ids: &[usize], _: &Captures) -> bool {
@@ -195,7 +210,9 @@ fn distinct(draft: &mut Draft, ids: &[usize], found: &Captures) -> bool {
 
 fn legend_of_cells(draft: &mut Draft, ids: &[usize], found: &Captures) -> bool {
     let cells = re!(r#"["'](\S)["']| (\S) \("#).captures_iter(&found[0]);
-    let letters = String::from_iter(cells.filter_map(|it| it.get(1).or(it.get(2))?.as_str().chars().next()).map(escaped));
+    let letters = String::from_iter(
+        cells.filter_map(|it| it.get(1).or(it.get(2))?.as_str().chars().next()).map(escaped),
+    );
     let [id] = strings(draft, ids)[..] else { return false };
     draft.attempt(|it| it.fields[id].alphabet = letters)
 }
@@ -232,17 +249,18 @@ fn strings(draft: &Draft, ids: &[usize]) -> Vec<usize> {
 
 fn length(draft: &mut Draft, ids: &[usize], found: &Captures) -> bool {
     let ids = strings(draft, ids);
-    draft.lengths.iter().any(|it| it.0 == found[1]) || ids.iter().all(|&id| {
-        let block = draft.fields[id].block;
-        let Some((length, _)) =
-            draft.expression(&found[1], &|it| it < id && draft.is_scalar_in(it, block))
-        else {
-            return false;
-        };
-        draft.attempt(|it| {
-            (it.fields[id].lower, it.fields[id].upper) = (vec![length.clone()], vec![length])
+    draft.lengths.iter().any(|it| it.0 == found[1])
+        || ids.iter().all(|&id| {
+            let block = draft.fields[id].block;
+            let Some((length, _)) =
+                draft.expression(&found[1], &|it| it < id && draft.is_scalar_in(it, block))
+            else {
+                return false;
+            };
+            draft.attempt(|it| {
+                (it.fields[id].lower, it.fields[id].upper) = (vec![length.clone()], vec![length])
+            })
         })
-    })
 }
 
 fn alphabet(draft: &mut Draft, ids: &[usize], found: &Captures) -> bool {

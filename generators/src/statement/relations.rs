@@ -33,7 +33,9 @@ pub fn formulas(text: &str) -> Vec<std::ops::Range<usize>> {
         }
         cuts.extend(open);
         // In "1 <= k <= 9, k is odd", the last name starts the next clause.
-        let next_clause = re!(r", *\w+ *$").find(run.as_str()).filter(|_| re!(r"^(is|are)\b").is_match(&text[run.end()..]));
+        let next_clause = re!(r", *\w+ *$")
+            .find(run.as_str())
+            .filter(|_| re!(r"^(is|are)\b").is_match(&text[run.end()..]));
         cuts.extend(next_clause.map(|it| run.start() + it.start()));
         cuts.sort_unstable();
         for end in cuts.into_iter().chain([run.end()]) {
@@ -145,7 +147,9 @@ impl Draft<'_> {
                 it.blocks[block].rules.push(format!("require {element} {sign} {value}"))
             });
         }
-        let is_index = |term: &String| re!("^[ijk]( ?- ?1)?$").is_match(term) && self.resolve(&term[..1]).is_empty();
+        let is_index = |term: &String| {
+            re!("^[ijk]( ?- ?1)?$").is_match(term) && self.resolve(&term[..1]).is_empty()
+        };
         if let Some(index) = chain.iter().position(|link| link.0.iter().any(is_index)) {
             return self.apply_to_index(&chain, index);
         }
@@ -192,12 +196,18 @@ impl Draft<'_> {
 
     /// A chain with `i` in it gives the range of that index, or says that `p_i < i` are parents.
     fn apply_to_index(&mut self, chain: &[Link], index: usize) -> bool {
-        let is_listed = |&id: &usize| self.fields[id].len.is_some() || self.row(self.fields[id].block).is_some();
+        let is_listed = |&id: &usize| {
+            self.fields[id].len.is_some() || self.row(self.fields[id].block).is_some()
+        };
         let list_in = |link: &Link| {
             let words = link.0.iter().flat_map(|it| it.split(|c: char| "|+-*() ".contains(c)));
             words.flat_map(|it| self.resolve(it)).find(is_listed)
         };
-        let Some((at, id)) = chain.iter().enumerate().find_map(|(at, link)| Some((at, list_in(link)?))) else { return true };
+        let Some((at, id)) =
+            chain.iter().enumerate().find_map(|(at, link)| Some((at, list_in(link)?)))
+        else {
+            return true;
+        };
         let is_one_short = self.fields[id].len.as_ref().is_some_and(|it| it.ends_with("-1"));
         let from = if chain[0].0 == ["0"] { " from 0" } else { "" };
         at + 1 == index

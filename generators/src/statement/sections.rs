@@ -41,7 +41,8 @@ impl Sections {
             (Sections::default(), Heading::Legend, false);
         for line in text.lines() {
             if let Some(heading) = heading(line) {
-                has_examples |= sections.input.is_some() && matches!(heading, Heading::Examples | Heading::SampleInput);
+                has_examples |= sections.input.is_some()
+                    && matches!(heading, Heading::Examples | Heading::SampleInput);
                 current = match heading {
                     // Among the examples, these head one sample each.
                     Heading::Input if has_examples => Heading::SampleInput,
@@ -60,7 +61,9 @@ impl Sections {
                 Heading::Output => &mut sections.output,
                 Heading::SampleInput if is_furniture => continue,
                 // An explanation may follow a sample with no heading between them.
-                Heading::SampleInput if re!(r"^[A-Z][a-z]* (\S+ ){3,}\S+\.$").is_match(line.trim()) => {
+                Heading::SampleInput
+                    if re!(r"^[A-Z][a-z]* (\S+ ){3,}\S+\.$").is_match(line.trim()) =>
+                {
                     current = Heading::Other;
                     &mut sections.notes
                 }
@@ -83,7 +86,10 @@ impl Sections {
         let Sections { whole, legend, input, constraints, output, notes, .. } = &mut sections;
         for text in [whole, legend, constraints, output, notes].into_iter().chain(input) {
             // Some copies break the line after every formula.
-            *text = without_markup(&re!(r"\n([,)]|\. +\w| \(| [a-z]{2,} )").replace_all(text, "$1"), is_flattened);
+            *text = without_markup(
+                &re!(r"\n([,)]|\. +\w| \(| [a-z]{2,} )").replace_all(text, "$1"),
+                is_flattened,
+            );
         }
         sections
     }

@@ -10,19 +10,20 @@ pub fn apply(draft: &mut Draft, sentence: &Sentence, ids: &[usize], rest: &str) 
     if !sentence.is_layout && re!(r"\b(sum|total|product|answer|number of)\b").is_match(rest) {
         return rest.into();
     }
-    let limit = re!(
-        r"(?x)(?:\b(?<name>[A-Za-z]\w{0,2})\ (?:is\ )?)?\b(?:
+    let limit = re!(r"(?x)(?:\b(?<name>[A-Za-z]\w{0,2})\ (?:is\ )?)?\b(?:
             (?:between|from|at\ least|in\ the\ range)\ (?<lo>-?[\w^{}*+.()-]*[\w})])\ (?:and\ at\ most|and|to)\ (?<hi>-?[\w^{}*+.()-]*[\w})])
             | (?<sign>at\ most|up\ to|not\ exceed(?:ing)?|not?\ (?:larger|greater|more|longer)\ than|less\ than|at\ least)\ (?<end>-?[\w^{}*+.()-]*[\w})])
             | (?<least>positive|non-?negative)
-        )(?<absolute>\ (?:in|by)\ absolute\ value)?(?<noun>\ [a-z]+)?"
-    );
+        )(?<absolute>\ (?:in|by)\ absolute\ value)?(?<noun>\ [a-z]+)?");
     let read = limit.replace_all(rest, |found: &regex_lite::Captures| {
         let part = |name| found.name(name).map_or("", |it| it.as_str());
         let (before, after) = rest.split_at(found.get(0).map_or(0, |it| it.start()));
-        let is_length = re!(r"\blength (\w+ )?$").is_match(before) || re!(r"^[^,]*\d (\w+ ){0,2}(letters|characters)").is_match(after);
+        let is_length = re!(r"\blength (\w+ )?$").is_match(before)
+            || re!(r"^[^,]*\d (\w+ ){0,2}(letters|characters)").is_match(after);
         // In "at most 40 lines", the limit is not on a value.
-        let counts_things = part("least").is_empty() && re!(r"^ (one|[a-z]+s|test)$").is_match(part("noun")) && !is_length;
+        let counts_things = part("least").is_empty()
+            && re!(r"^ (one|[a-z]+s|test)$").is_match(part("noun"))
+            && !is_length;
         let (lo, hi) = match (part("sign"), part("least")) {
             ("at least", _) => (part("end").into(), String::new()),
             ("less than", _) => (String::new(), plus(part("end"), -1)),
@@ -31,15 +32,22 @@ pub fn apply(draft: &mut Draft, sentence: &Sentence, ids: &[usize], rest: &str) 
             _ => (String::new(), part("end").to_owned()),
         };
         let lo = if part("absolute").is_empty() { lo } else { format!("-{hi}") };
-        let named = Some(draft.resolve(part("name"))).filter(|it| !it.is_empty() && part("name") != "a");
+        let named =
+            Some(draft.resolve(part("name"))).filter(|it| !it.is_empty() && part("name") != "a");
         // Without a name, it is about whichever fields still lack a limit.
         let lacks = |&id: &usize| {
             let field = &draft.fields[id];
-            field.is_text() == is_length && if hi.is_empty() { field.lower.is_empty() } else { field.upper.is_empty() }
+            field.is_text() == is_length
+                && if hi.is_empty() { field.lower.is_empty() } else { field.upper.is_empty() }
         };
         let ids = named.unwrap_or_else(|| ids.iter().copied().filter(lacks).collect());
-        let is_needless = ids.is_empty() && (!part("least").is_empty() || before.contains("numbered"));
-        match is_needless || !counts_things && !ids.is_empty() && ids.iter().all(|&id| limit_field(draft, id, &lo, &hi)) {
+        let is_needless =
+            ids.is_empty() && (!part("least").is_empty() || before.contains("numbered"));
+        match is_needless
+            || !counts_things
+                && !ids.is_empty()
+                && ids.iter().all(|&id| limit_field(draft, id, &lo, &hi))
+        {
             true => format!("{}{}", part("name"), part("noun")),
             false => found[0].into(),
         }
@@ -50,7 +58,13 @@ pub fn apply(draft: &mut Draft, sentence: &Sentence, ids: &[usize], rest: &str) 
 /// An end may be empty.
 fn limit_field(draft: &mut Draft, id: usize, lo: &str, hi: &str) -> bool {
     let usable = |other: usize| other < id && draft.is_scalar_in(other, draft.fields[id].block);
-    let end = |text: &str| if text.is_empty() { Some(None) } else { draft.expression(text, &usable).map(|it| Some(it.0)) };
+    let end = |text: &str| {
+        if text.is_empty() {
+            Some(None)
+        } else {
+            draft.expression(text, &usable).map(|it| Some(it.0))
+        }
+    };
     let Some((lo, hi)) = end(lo).zip(end(hi)) else { return false };
     draft.attempt(|it| {
         it.fields[id].lower.extend(lo);

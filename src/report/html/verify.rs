@@ -3,18 +3,23 @@
 use maud::{Markup, html};
 
 use super::{Heading, Judged, Page, listing, sign, tone};
-use crate::report::verify::{extent, outcome, timing};
-use crate::report::{escape, escape_lines};
-use crate::suite::{Checked, Verification};
+use crate::report::verify::{extent, outcome, overrun, timing};
+use crate::report::{count, escape, escape_lines, mutants};
+use crate::suite::{Checked, MutantReport, Strength, SurvivingMutant, Verification};
 
 impl Judged<'_> {
     /// The page on the problem called `name`, whose solutions were added.
-    pub fn verification(&self, name: &str, found: &Verification) -> Page {
+    pub(crate) fn verification_page(
+        &self,
+        name: &str,
+        found: &Verification,
+        strength: &Strength,
+    ) -> Page {
         let heading = Heading {
             subject: &escape(name),
-            is_good: Some(found.faults() == 0),
-            title: &format!("The problem {}", outcome(found)),
-            detail: &format!("{}.", extent(found)),
+            is_good: Some(found.faults() + strength.holes() == 0),
+            title: &format!("The problem {}", outcome(found, strength)),
+            detail: &format!("{}.", extent(found, strength)),
         };
         let results = Vec::from_iter(found.solutions.iter().map(|it| &it.result));
         let lists = [
@@ -36,6 +41,8 @@ impl Judged<'_> {
                 @for text in list { p.remark.(class) { b { (label) ": " } (escape_lines(text)) } }
             }
             @if let Some(slowest) = &found.timing { p { (timing(slowest)) "." } }
+            @for slow in &strength.overruns { p { bdi { (escape(&slow.solution)) } " " (overrun(slow)) "." } }
+            @if let Some(report) = &strength.mutants { (survivors(report)) }
             @if !results.is_empty() {
                 (self.comparison(&results, &Vec::from_iter(found.solutions.iter().map(expectation))))
             }
@@ -47,4 +54,28 @@ impl Judged<'_> {
 fn expectation(checked: &Checked) -> Markup {
     let is_met = Some(checked.surprise.is_none());
     html! { b class=(tone(is_met)) { (sign(is_met)) " " (checked.expect) } }
+}
+
+fn survivors(report: &MutantReport) -> Markup {
+    let (holes, others): (Vec<_>, Vec<_>) =
+        report.survivors.iter().partition(|it| it.input.is_some());
+    let change = |it: &SurvivingMutant| {
+        html! {
+            h3 { (mutants::title(it)) }
+            (listing::start("Reference", it.before.as_bytes()))
+            (listing::start("Mutant", it.after.as_bytes()))
+            @if let Some(input) = &it.input { (listing::start("An input that kills it", input.as_bytes())) }
+        }
+    };
+    html! {
+        @for remark in mutants::remarks(report) { p.remark { b { "Warning: " } (remark) } }
+        @if !holes.is_empty() { h2 { "Holes in the tests" } }
+        @for hole in holes { (change(hole)) }
+        @if !others.is_empty() {
+            details {
+                summary { (count(others.len() as u64, "mutant")) " that may be right" }
+                @for other in others { (change(other)) }
+            }
+        }
+    }
 }

@@ -20,7 +20,12 @@ pub fn nothing_found(outcome: &Outcome, context: &Context) -> String {
     };
     let lines =
         [Some(first), gaps::covered(tally, context), gaps::not_covered(tally, context), advice];
-    lines.into_iter().flatten().chain(super::floors(context.notes)).map(|line| line + "\n").collect()
+    lines
+        .into_iter()
+        .flatten()
+        .chain(super::floors(context.notes))
+        .map(|line| line + "\n")
+        .collect()
 }
 
 fn headline(outcome: &Outcome, setting: &Setting) -> String {

@@ -14,6 +14,9 @@ const MEDIUM: [u64; 3] = [3000, 300, 30];
 const LEEWAYS: [f64; 4] = [0.0, 0.5, 0.001, 0.1];
 const ROUNDS: u64 = 16;
 
+/// Some shapes hold random values, and so hurt only sometimes.
+const HOSTILE_PASSES: u64 = 8;
+
 pub struct Corners {
     sizes: Sizes,
     corners: Vec<Vec<String>>,
@@ -64,13 +67,13 @@ impl Corners {
         }
     }
 
-    /// The shapes that are known to hurt, once at full size or at each medium one.
+    /// The shapes that are known to hurt, a few times at full size, or once at each medium one.
     pub fn hostile(sizes: &Sizes, is_full_size: bool, share: u64, delay: u64) -> Self {
         let sizes = &sizes.clone().with_cases(1);
         let plain = if is_full_size { Self::at_full_size } else { Self::at_medium_size }(
             sizes, share, delay,
         );
-        let passes = plain.lengths.as_ref().map_or(1, |it| it.len() as u64);
+        let passes = plain.lengths.as_ref().map_or(HOSTILE_PASSES, |it| it.len() as u64);
         let pace = Pace { is_urgent: false, ..plain.pace };
         Self { corners: sizes.file.spec.hostile_corners(), first_round: 0, passes, pace, ..plain }
     }

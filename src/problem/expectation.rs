@@ -1,0 +1,57 @@
+//! What a `[[solutions]]` table expects of a solution: a verdict, one for each group, or a score.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail, ensure};
+use serde::Deserialize;
+
+use super::Verdict::{self, AC, MLE, OLE, RE, TLE, WA};
+use super::{Demand, Group, Rule, Solution, did_you_mean};
+use crate::program::Source;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Table {
+    pub path: String,
+    expect: Option<Verdict>,
+    #[serde(default)]
+    groups: BTreeMap<String, Verdict>,
+    score: Option<Score>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a number of points, or the least and the most as in [30, 50]")]
+enum Score {
+    Exactly(f64),
+    Between(f64, f64),
+}
+
+/// A score may be off by this much through rounding.
+const ROUNDING: f64 = 0.005;
+
+impl Table {
+    pub fn read(&self, source: Source, groups: &[Group]) -> Result<(Solution, Vec<Demand>)> {
+        let known = || groups.iter().map(|group| group.name.as_str());
+        if let Some(name) = self.groups.keys().find(|name| known().all(|it| it != *name)) {
+            bail!("there is no group `{name}`{}", did_you_mean(name, known()));
+        }
+        let in_order = known().filter_map(|name| Some((name.to_owned(), *self.groups.get(name)?)));
+        let mut rules =
+            Vec::from_iter(in_order.map(|(group, verdict)| Rule::InGroup { group, verdict }));
+        let worst = self.groups.values().copied().find(|it| *it != AC);
+        rules.extend(self.score.as_ref().map(|score| {
+            let (&Score::Exactly(least @ most) | &Score::Between(least, most)) = score;
+            Rule::Score { least: least - ROUNDING, most: most + ROUNDING }
+        }));
+        ensure!(self.expect.is_some() || !rules.is_empty(), "give `expect`, `groups` or `score`");
+        let solution = match self.expect.or(worst) {
+            Some(verdict) => Solution::expecting(source, verdict),
+            None if self.groups.len() == groups.len() && !groups.is_empty() => {
+                Solution::expecting(source, AC)
+            }
+            // Only its demands say what it has to do.
+            None => Solution::any_of(source, &[WA, TLE, MLE, RE, OLE, AC], &[]),
+        };
+        Ok((solution, rules.into_iter().map(Demand::of_all).collect()))
+    }
+}
