@@ -5,6 +5,7 @@
 
 mod bench;
 mod hard;
+mod mutants;
 mod pairs;
 mod race;
 mod scale;
@@ -36,7 +37,7 @@ fn main() -> Result<()> {
     let filter = std::env::args().skip(1).find(|word| !word.starts_with("--")).unwrap_or_default();
     let mut measured = 0;
     for Table { columns, rows } in
-        [race::TABLE, hard::TABLE, pairs::TABLE, upkeep::TABLE, scale::TABLE]
+        [race::TABLE, hard::TABLE, mutants::TABLE, pairs::TABLE, upkeep::TABLE, scale::TABLE]
     {
         for (place, row) in rows.iter().filter(|row| row.name.contains(&filter)).enumerate() {
             if place == 0 {

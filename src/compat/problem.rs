@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::Task;
-use crate::problem::{Convention, FullProblem, Planning, Problem, Test};
+use crate::problem::{Convention, FullProblem, MANIFEST, Problem, Test};
 use crate::program::{BuildOptions, Source};
 use crate::report::{
     self,
@@ -30,10 +30,9 @@ impl Problem {
 fn base_of(mut problem: FullProblem) -> Result<Problem> {
     ensure!(
         problem.passes.is_none()
-            && problem.planning == Planning::Version1
             && problem.checker_args_by_test.is_empty()
             && problem.convention != Some(Convention::Lemon),
-        "only the command line supports version 2, passes, Lemon checkers, and flags that differ between tests"
+        "only the command line supports passes, Lemon checkers, and flags that differ between tests"
     );
     let languages = Vec::from_iter(problem.graders.0.keys().cloned());
     problem.warnings.extend(languages.iter().map(|it| format!("left out: the grader for {it}")));
@@ -74,7 +73,11 @@ impl Maker<'_> {
     }
 
     fn with_builder<T>(&self, work: impl FnOnce(&SuiteBuilder) -> T) -> T {
-        let (problem, options) = (&self.problem.clone().into(), self.options.clone());
+        let (problem, options) =
+            (&mut FullProblem::from(self.problem.clone()), self.options.clone());
+        // A `Problem` has no room for its version.
+        let stored = FullProblem::load(&problem.folder.join(MANIFEST).to_string_lossy());
+        problem.planning = stored.map(|it| it.planning).unwrap_or_default();
         work(&SuiteBuilder { problem, options, jobs: self.jobs, on_slow: self.on_slow })
     }
 }

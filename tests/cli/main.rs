@@ -31,6 +31,7 @@ mod shard_stress;
 mod shards;
 mod shrink;
 mod solve;
+mod strength;
 mod stress;
 mod stress_alone;
 mod stress_clues;

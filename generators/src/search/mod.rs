@@ -1,5 +1,5 @@
-//! What refute's search needs of a spec. It is no stable interface. But the default test plan
-//! starts with the first entries of `corners` and `hostile_corners`, so those have to stay.
+//! What refute's search needs of a spec. It is no stable interface. But default test plans
+//! are made from `corners` and `hostile_corners`, so what those give has to stay.
 
 pub(crate) mod arithmetic;
 mod corners;

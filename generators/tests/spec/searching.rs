@@ -61,3 +61,19 @@ fn a_sweep_that_claims_to_be_complete_has_given_every_input() {
     }
     assert!(count * 20 > rounds(), "only {count} sweeps were complete");
 }
+
+#[test]
+fn the_lists_behind_a_default_plan_stay_as_they_are() {
+    let specs = [
+        "cases t: 1..9 { n: 1..99, k: 1..n; a[n]: -9..9 }",
+        "n: 1..99, m: 0..99, q: 1..9\ngraph n, m directed { u, v, w: 0..1e9 }\nrepeat q { l: 1..n, r: l..n }",
+        "n: 2..99\ntree n { u, v }\ns: string(n, \"a-z\")",
+    ];
+    let lists = specs
+        .map(|it| crate::spec(it, ""))
+        .map(|it| [it.corners(), it.hostile_corners(), it.varied()]);
+    let digest = format!("{lists:?}")
+        .bytes()
+        .fold(0_u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
+    assert_eq!(digest, 305_960_732);
+}

@@ -21,7 +21,7 @@ const RESULTS: &[(&str, &str)] = &[
     ("judge shards", "judge cases/wrong.py --problem cases --shard 1/1"),
     ("judge shards", "merge last.json"),
     ("judge", "judge sol.cpp --tests samples --checker points.py --checker-protocol kattis"),
-    ("verify judge", "verify --problem cases"),
+    ("verify judge", "verify --problem cases --mutants --time 1"),
     ("build", "build --problem cases --harden"),
     ("validate", "validate --spec input.spec mine.out untidy.in"),
     ("check", "check 1.in mine.out 1.ans"),
@@ -38,7 +38,8 @@ const OPAQUE: [&str; 2] = ["job", "details"];
 const PROBLEM: &str = r#"version = 1
 spec = "input.spec"
 reference = "right.py"
-solutions = [{ path = "wrong.py", expect = "WA" }, { path = "survivor.py", expect = "WA" }]
+time_limit = 0.5
+solutions = [{ path = "wrong.py", expect = "WA" }, { path = "survivor.py", expect = "WA" }, { path = "slow.py", expect = "TLE" }]
 groups = [{ name = "all", points = 100 }]
 "#;
 
@@ -48,7 +49,8 @@ fn folder() -> Folder {
     folder.write("cases/problem.toml", PROBLEM);
     folder.write("cases/input.spec", "cases t: 1..3 { x: 1..9 }");
     folder.write("cases/tests/all/1.in", "2\n1\n2\n");
-    folder.write("cases/right.py", for_each_case("input()"));
+    folder.write("cases/right.py", for_each_case("min(int(input()), 9)"));
+    folder.write("cases/slow.py", "while True: pass");
     folder.write("cases/wrong.py", for_each_case("1"));
     folder.write("cases/survivor.py", for_each_case("min(int(input()), 2)"));
     folder.write("crash.cpp", "int main() {\n  *(volatile int *)8 = 1;\n}");
