@@ -37,7 +37,8 @@ impl Spec {
     }
 
     fn apply(&mut self, narrowing: &str) -> Result<(), String> {
-        let Some((name, what)) = narrowing.split_once('=') else {
+        let parts = narrowing.split_once('=').filter(|(name, _)| !name.contains(['<', '>']));
+        let Some((name, what)) = parts else {
             return Err("write a name, `=` and a range, like `n=1..8`".into());
         };
         let (name, what) = (name.trim(), what.trim());

@@ -80,7 +80,14 @@ pub fn run(mut args: Args) -> Result<Status> {
         for (solution, built) in solutions.iter().zip(builds) {
             let name = solution.source.to_string();
             progress.set(report::escape(&name));
-            let slow = built.as_ref().ok().filter(|_| solution.expect == Verdict::TLE).cloned();
+            let slow = built
+                .as_ref()
+                .ok()
+                .filter(|_| {
+                    solution.expect != Verdict::AC && !problem.imported
+                        || solution.expect == Verdict::TLE
+                })
+                .cloned();
             let result = found.add(&problem, &judge, solution, built, || progress.step())?;
             if let Some(program) = slow {
                 strength.overruns.extend(Overrun::measure(&judge, &program, result, limits.cpu)?);

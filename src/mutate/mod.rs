@@ -33,6 +33,8 @@ pub(crate) struct Mutant {
 /// The mutants of one source, and the means to run each.
 pub(crate) struct Mutants {
     pub all: Vec<Mutant>,
+    /// How many more there would be without a limit.
+    pub left_out: usize,
     original: Source,
     text: String,
     /// The source with the switches in it, if that compiles.
@@ -52,19 +54,29 @@ impl Mutants {
         let text = files::read_text(path)?.replace("\r\n", "\n");
         let mut all = operators::mutants(&text, grammar)
             .with_context(|| format!("cannot parse {original}"))?;
-        let step = all.len().div_ceil(MOST_MUTANTS).max(1);
-        all = all.into_iter().step_by(step).collect();
+        let (found, step) = (all.len(), all.len().max(MOST_MUTANTS));
+        all = Vec::from_iter(
+            (0..found.min(MOST_MUTANTS)).map(|at| all[at * step / MOST_MUTANTS].clone()),
+        );
+        let left_out = found - all.len();
         let mut options = options.clone();
         options.include_dirs.push(Path::new(".").join(path).with_file_name(""));
         let folder = files::temporary_folder("mutants")?;
-        let mut mutants =
-            Self { all, original: original.clone(), text, switched: None, options, folder };
+        let mut mutants = Self {
+            all,
+            left_out,
+            original: original.clone(),
+            text,
+            switched: None,
+            options,
+            folder,
+        };
         mutants.build_switches()?;
         Ok(mutants)
     }
 
-    /// A mutant whose switch the compiler rejects is dropped, as it would mostly not compile alone
-    /// either. If the compiler names none, each mutant gets a build of its own.
+    /// A mutant whose switch the compiler rejects gets a build of its own. If the compiler names
+    /// none, they all do.
     fn build_switches(&mut self) -> Result<()> {
         for _ in 0..BUILDS {
             if self.all.iter().all(|it| it.switch.is_none()) {
@@ -86,11 +98,17 @@ impl Mutants {
             if rejected.is_empty() {
                 break;
             }
-            self.all = (0..)
-                .zip(self.all.drain(..))
-                .filter(|it| !rejected.contains(&it.0))
-                .map(|it| it.1)
-                .collect();
+            rejected.into_iter().for_each(|number| self.all[number].switch = None);
+        }
+        Ok(())
+    }
+
+    /// Does without the switches, unless the program with none of them on `is_right`.
+    pub fn check_switches(&mut self, is_right: impl Fn(&Program) -> Result<bool>) -> Result<()> {
+        if let Some(source) = &self.switched
+            && !is_right(&program::build(source, &self.options)?)?
+        {
+            self.switched = None;
         }
         Ok(())
     }
@@ -105,7 +123,9 @@ impl Mutants {
         let build = |number: usize| {
             let Mutant { span, replacement, switch, .. } = &self.all[number];
             let source = match self.switched.as_ref().filter(|_| switch.is_some()) {
-                Some(switched) => switched.clone().with_args(&[number.to_string()]),
+                Some(switched) => {
+                    switched.clone().with_variable(switches::VARIABLE, number.to_string())
+                }
                 None if cancel.is_set() => return Ok(None),
                 None => {
                     let text =

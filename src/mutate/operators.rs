@@ -130,6 +130,17 @@ impl<'a> Finder<'a> {
             "&&" | "||" | "and" | "or" => [a, b]
                 .into_iter()
                 .for_each(|half| self.value(node, half.into(), "a missing condition")),
+            "<<" | "**" => {
+                let (base, exponent) =
+                    (a.trim_end_matches(['l', 'L']).parse::<f64>(), b.parse::<i32>());
+                if let (Ok(base), Ok(exponent)) = (base, exponent) {
+                    let is_shift = self.text_of(sign) == "<<";
+                    self.shrink(
+                        node,
+                        if is_shift { base * 2_f64.powi(exponent) } else { base.powi(exponent) },
+                    );
+                }
+            }
             "+" | "-" if b == "1" => self.value(node, a.into(), "off by one"),
             "%" if !a.ends_with(['"', '\'']) => self.value(node, a.into(), "a missing remainder"),
             "*" if a.eq_ignore_ascii_case("1ll") => {
@@ -167,7 +178,6 @@ impl<'a> Finder<'a> {
         Some(())
     }
 
-    /// An infinity that 32 bits would hold, or an array a tenth of the size.
     fn constant(&mut self, node: Node) {
         let text = self.text_of(node).trim();
         if WIDE_INTEGERS.contains(&text) {
@@ -177,15 +187,16 @@ impl<'a> Finder<'a> {
         let digits = digits.trim_end_matches(['l', 'u']);
         let hexadecimal =
             || Some(u128::from_str_radix(digits.strip_prefix("0x")?, 16).ok()? as f64);
-        let Some(value) = digits.parse::<f64>().ok().or_else(hexadecimal).filter(|it| *it >= LARGE)
-        else {
-            return;
-        };
+        self.shrink(node, digits.parse().ok().or_else(hexadecimal).unwrap_or(0.0));
+    }
+
+    /// Puts an infinity that 32 bits would hold, or an array a tenth of the size, in the place of `value`.
+    fn shrink(&mut self, node: Node, value: f64) {
         // Nobody mistypes a modulus in a way that a sample would miss.
         let is_modulus = [998_244_353.0, 1_000_000_007.0, 1_000_000_009.0].contains(&value);
         let smaller = if value > 1e13 { vec![1e12, 1e9] } else { vec![(value / 10.0).floor()] };
-        for value in smaller.into_iter().filter(|_| !is_modulus) {
-            self.add(node.byte_range(), &format!("{value}"), "a smaller constant", None);
+        for smaller in smaller.into_iter().filter(|_| value >= LARGE && !is_modulus) {
+            self.add(node.byte_range(), &smaller.to_string(), "a smaller constant", None);
         }
     }
 

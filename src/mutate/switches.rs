@@ -1,15 +1,18 @@
-//! Puts all the mutants of a C or C++ source into one program, whose first argument picks one.
+//! Puts all the mutants of a C or C++ source into one program, where a variable picks one.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::Mutant;
 
-/// A constructor gets the arguments of `main` from glibc, and from macOS's loader. It includes no
-/// header, since a precompiled one has to come first.
-const PRELUDE: &str = "static int refute_mutant; \
-    __attribute__((constructor(101))) static void refute_pick(int count, char **words) { \
-    for (char *digit = words[count - 1]; *digit; digit++) refute_mutant = refute_mutant * 10 + *digit - '0'; }\n";
+pub const VARIABLE: &str = "REFUTE_MUTANT";
+
+/// A constructor gets the environment from glibc, and from macOS's loader. It includes no header,
+/// since that could clash with the source's own names.
+const PRELUDE: &str = "static int refute_mutant = -1; \
+    __attribute__((constructor(101))) static void refute_pick(int count, char **words, char **all) { \
+    for (; *all; all++) if (!__builtin_strncmp(*all, \"REFUTE_MUTANT=\", 14)) { refute_mutant = 0; \
+    for (char *digit = *all + 14; *digit; digit++) refute_mutant = refute_mutant * 10 + *digit - '0'; } }\n";
 
 #[derive(Clone)]
 pub enum Switch {

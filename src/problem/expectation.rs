@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
 use super::Verdict::{self, AC, MLE, OLE, RE, TLE, WA};
-use super::{Demand, Group, Rule, Solution, did_you_mean};
+use super::{Demand, Group, Rule, Solution, did_you_mean, is_scored};
 use crate::program::Source;
 
 #[derive(Deserialize)]
@@ -39,10 +39,15 @@ impl Table {
         let mut rules =
             Vec::from_iter(in_order.map(|(group, verdict)| Rule::InGroup { group, verdict }));
         let worst = self.groups.values().copied().find(|it| *it != AC);
-        rules.extend(self.score.as_ref().map(|score| {
-            let (&Score::Exactly(least @ most) | &Score::Between(least, most)) = score;
-            Rule::Score { least: least - ROUNDING, most: most + ROUNDING }
-        }));
+        if let Some(Score::Exactly(least @ most) | Score::Between(least, most)) = self.score {
+            ensure!(least <= most, "write the least score first: `score = [{most}, {least}]`");
+            let full = full_score(groups);
+            ensure!(least <= full + ROUNDING, "no solution can score {least}: the most is {full}");
+            rules.push(Rule::Score { least: least - ROUNDING, most: most + ROUNDING });
+        }
+        if let (Some(AC), Some(verdict)) = (self.expect, worst) {
+            bail!("a solution that gets {verdict} in a group is not AC, so drop `expect`");
+        }
         ensure!(self.expect.is_some() || !rules.is_empty(), "give `expect`, `groups` or `score`");
         let solution = match self.expect.or(worst) {
             Some(verdict) => Solution::expecting(source, verdict),
@@ -54,4 +59,9 @@ impl Table {
         };
         Ok((solution, rules.into_iter().map(Demand::of_all).collect()))
     }
+}
+
+/// What a right solution scores.
+pub fn full_score(groups: &[Group]) -> f64 {
+    if is_scored(groups) { groups.iter().map(|it| it.points).sum() } else { 100.0 }
 }

@@ -34,6 +34,7 @@ use anyhow::{Result, bail, ensure};
 pub use bundled::names as bundled_names;
 pub(crate) use checker::Convention;
 pub use checker::{CheckerChoice, Protocol};
+pub(crate) use expectation::full_score;
 pub(crate) use full::{Demand, FullProblem, Graders, Kind, Planning, Rule};
 pub use groups::{Group, Scoring, groups_of, is_scored};
 pub use inputs::Inputs;

@@ -85,6 +85,7 @@ pub fn build(source: &Source, options: &BuildOptions) -> Result<Program, BuildEr
     let built = make(source, options, header.as_deref());
     match built.with_context(|| format!("cannot build {source}")).map_err(BuildError::Other)? {
         Ok((executable, fingerprint)) => {
+            let executable = executable.with_variables(&source.variables);
             Ok(Program { source: source.clone(), executable, fingerprint, header })
         }
         Err(message) => Err(BuildError::Compile {

@@ -24,6 +24,8 @@ pub struct Source {
     /// Whether it is one of many people's submissions, and so may include only its own files.
     pub(super) is_foreign: bool,
     pub(super) is_traced: bool,
+    /// Names and values to add to its environment.
+    pub(super) variables: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -36,8 +38,8 @@ pub(super) enum Form {
 
 impl Source {
     fn new(text: String, form: Form) -> Self {
-        let (package_dirs, parts, flags, is_foreign, is_traced) = Default::default();
-        Self { text, form, package_dirs, parts, flags, is_foreign, is_traced }
+        let (package_dirs, parts, flags, is_foreign, is_traced, variables) = Default::default();
+        Self { text, form, package_dirs, parts, flags, is_foreign, is_traced, variables }
     }
 
     /// Reads `sol.cpp`, `./sol`, `gen.py 10 {seed}`, `pypy3 sol.py` or `./gen {seed} | sort`.
@@ -137,6 +139,11 @@ impl Source {
         if let (Form::File { language, .. }, Some(_)) = (&mut self.form, preferred) {
             *language = preferred;
         }
+        self
+    }
+
+    pub(crate) fn with_variable(mut self, name: &str, value: String) -> Self {
+        self.variables.push((name.into(), value));
         self
     }
 

@@ -18,7 +18,7 @@ pub fn text(report: &MutantReport) -> String {
     }
     if !others.is_empty() {
         text += &format!(
-            "\nNo input was found that kills {}, which may be right:\n",
+            "\nNo input was found that kills {}, which may be right (a longer --time searches further):\n",
             count(others.len() as u64, "other mutant")
         );
         text.extend(
@@ -30,7 +30,13 @@ pub fn text(report: &MutantReport) -> String {
 }
 
 pub fn title(mutant: &SurvivingMutant) -> String {
-    format!("{} on line {}", mutant.kind, mutant.line)
+    let effort = format!(", after {}", count(mutant.runs, "input"));
+    format!(
+        "{} on line {}{}",
+        mutant.kind,
+        mutant.line,
+        if mutant.input.is_none() { &effort } else { "" }
+    )
 }
 
 pub fn remarks(report: &MutantReport) -> impl Iterator<Item = String> {
@@ -42,7 +48,7 @@ pub fn remarks(report: &MutantReport) -> impl Iterator<Item = String> {
     });
     let untried = (report.untried > 0).then(|| {
         format!(
-            "there was no time for {}; give a longer --time",
+            "{} went untried, for their number or for want of --time",
             count(report.untried as u64, "mutant")
         )
     });

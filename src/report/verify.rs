@@ -66,9 +66,15 @@ pub(super) fn extent(found: &Verification, strength: &Strength) -> String {
         (count(found.tests as u64, "test"), count(wrong.count() as u64, "listed wrong solution"));
     let unlisted = match &strength.mutants {
         Some(it) => format!(" and {} of {}", it.killed, count(it.total as u64, "mutant")),
-        None => "; other mistakes were not tried, as --mutants would".into(),
+        None => "; other mistakes were not tried (--mutants does that)".into(),
     };
-    format!("{tests} kill {killed} of {listed}{unlisted}")
+    match (found.solutions.iter().any(|it| is_wrong(&it)), &strength.mutants) {
+        (true, _) => format!("{tests} kill {killed} of {listed}{unlisted}"),
+        (false, Some(_)) => format!("{tests} kill{}", &unlisted[" and".len()..]),
+        (false, None) => format!(
+            "{tests}, but no wrong solution is listed to try them on (--mutants makes some)"
+        ),
+    }
 }
 
 /// Says on standard error what came of `build --harden`.

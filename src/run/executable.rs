@@ -23,6 +23,10 @@ pub struct Executable {
     pub(super) home: Option<PathBuf>,
     /// Whether its scratch folder keeps what the last run left.
     pub(super) keeps_files: bool,
+    /// Names and values to add to its environment.
+    pub(super) variables: Vec<(String, String)>,
+    /// Whether its standard error is refute's own.
+    pub(super) shows_stderr: bool,
 }
 
 /// How to start a program so that it waits for orders, as `warm.rs` describes.
@@ -64,6 +68,8 @@ impl Executable {
             is_traced: false,
             home: None,
             keeps_files: false,
+            variables: Vec::new(),
+            shows_stderr: false,
         }
     }
 
@@ -79,6 +85,10 @@ impl Executable {
     /// Says whether it was built to record its runs, as `trace.rs` describes.
     pub(crate) fn traced(self, is_traced: bool) -> Self {
         Self { is_traced, ..self }
+    }
+
+    pub(crate) fn with_variables(self, variables: &[(String, String)]) -> Self {
+        Self { variables: variables.into(), ..self }
     }
 
     pub(crate) fn path(&self) -> &Path {

@@ -116,6 +116,7 @@ impl Launch {
         let is_tool = executable.kind == Kind::Tool;
         Self {
             command_line: executable.command_line(request),
+            variables: executable.variables.clone(),
             in_scratch: !is_tool,
             clock: request.clock,
             fills_memory: executable.fills_memory,

@@ -36,6 +36,7 @@ pub enum Order {
 #[derive(Serialize, Deserialize)]
 pub struct Launch {
     pub command_line: Vec<OsString>,
+    pub variables: Vec<(String, String)>,
     pub in_scratch: bool,
     pub clock: Option<u64>,
     pub fills_memory: bool,

@@ -85,6 +85,14 @@ impl Candidate {
         }
     }
 
+    /// The same, for a small model too. Where the full size is small, that is as large as any.
+    pub fn any_shape(&self) -> Option<&str> {
+        match &self.provenance {
+            Provenance::Model(shape) => Some(shape),
+            _ => self.shape(),
+        }
+    }
+
     pub fn input(&self) -> Option<&Input> {
         match &self.body {
             Body::Typed(input) => Some(input),

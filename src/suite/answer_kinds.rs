@@ -59,12 +59,13 @@ pub fn keep_rarest(made: Vec<(Job, Made)>) -> Result<Vec<(Job, Made)>> {
     Ok(made.into_iter().zip(is_kept).filter_map(|(it, is_kept)| is_kept.then_some(it)).collect())
 }
 
-/// A warning if over two thirds of the tests have one answer, or only trivial ones.
+/// A warning if over two thirds of the tests have one answer, or answers that are nearly all trivial.
 pub fn monotony(tests: &[Test]) -> Result<Option<String>> {
     let (mut counts, mut trivial) = (HashMap::<_, (usize, String)>::new(), 0);
     for path in tests.iter().filter_map(|it| it.answer.as_ref()) {
         let answer = files::read(path)?;
-        trivial += usize::from(tokens(&answer).all(is_trivial));
+        let dull = tokens(&answer).filter(|it| is_trivial(it)).count();
+        trivial += usize::from(dull * 10 >= tokens(&answer).count() * 9);
         let start = String::from_utf8_lossy(&answer[..answer.len().min(20)]).trim().to_owned();
         counts.entry(blake3::hash(answer.trim_ascii())).or_insert((0, start)).0 += 1;
     }
@@ -75,9 +76,9 @@ pub fn monotony(tests: &[Test]) -> Result<Option<String>> {
         (true, _) => Some(format!(
             "{same} of the {all} tests have the answer `{answer}`, so they test little"
         )),
-        (_, true) => {
-            Some(format!("{trivial} of the {all} tests have only answers such as 0, -1 and NO"))
-        }
+        (_, true) => Some(format!(
+            "{trivial} of the {all} tests have hardly any answers but such as 0, -1 and NO"
+        )),
         _ => None,
     })
 }

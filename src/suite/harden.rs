@@ -12,7 +12,7 @@ use super::mutants::search_survivors;
 use super::{MutantReport, SuiteBuilder};
 use crate::cache::Area;
 use crate::judge::{Grading, Judge};
-use crate::problem::{Group, Rule, Solution, Test, Verdict};
+use crate::problem::{Group, Rule, Solution, Test, Verdict, full_score};
 use crate::program::Program;
 use crate::run::Limits;
 use crate::{files, parallel};
@@ -49,6 +49,8 @@ struct Target<'a> {
     program: Program,
     /// The group in which it has to fail, if that matters.
     group: Option<&'a Group>,
+    /// How it has to fail, if that matters.
+    verdict: Option<Verdict>,
     runs: u64,
     input: Option<Vec<u8>>,
 }
@@ -80,7 +82,7 @@ impl<'a> SuiteBuilder<'a> {
         }
         let listed = targets.len();
 
-        let mutants = with_mutants.then(|| self.mutants(tell)).transpose()?;
+        let mutants = with_mutants.then(|| self.mutants(&judge, &tests, tell)).transpose()?;
         let mut report = None;
         if let Some(mutants) = &mutants {
             let report = report.insert(self.run_mutants(
@@ -94,10 +96,16 @@ impl<'a> SuiteBuilder<'a> {
             // An input as it was found kills more besides its mutant than a minimised one.
             search_survivors(report, &mut hunter, time * MUTANTS_TIME, None, tell)?;
             targets.extend(report.holes().map(|it| Target {
-                name: format!("the mutant with {} on line {}", it.kind, it.line),
+                name: format!(
+                    "the mutant with {} on line {}: {}",
+                    it.kind,
+                    it.line,
+                    it.after.lines().next().unwrap_or_default().trim()
+                ),
                 stem: format!("line-{}", it.line),
                 program: it.program.clone(),
                 group: None,
+                verdict: None,
                 runs: 0,
                 input: it.input.clone().map(String::into_bytes),
             }));
@@ -106,8 +114,10 @@ impl<'a> SuiteBuilder<'a> {
         tell("Choosing the fewest tests".into());
         let (mut added, mut killers) = (Vec::new(), vec![None; targets.len()]);
         for (found_for, killed) in fewest(self.kills(&hunter, &targets, jobs)?) {
-            let names = Vec::from_iter(killed.iter().map(|&at| targets[at].name.clone()));
-            let paths = self.add_test(&hunter, &targets[found_for], &names)?;
+            let mut names = Vec::from_iter(killed.iter().map(|&at| targets[at].name.clone()));
+            names.dedup();
+            let needed_in = Vec::from_iter(killed.iter().filter_map(|&at| targets[at].group));
+            let paths = self.add_test(&hunter, &targets[found_for], &needed_in, &names)?;
             killed.iter().for_each(|&at| killers[at] = paths.first().cloned());
             added.extend(paths.into_iter().map(|path| (path, names.clone())));
         }
@@ -131,16 +141,21 @@ impl<'a> SuiteBuilder<'a> {
         time: Duration,
     ) -> Result<Vec<Target<'a>>> {
         let (problem, source) = (self.problem, &solution.source);
-        let demands = problem.demands.get(&source.to_string()).into_iter().flatten();
-        let mut aims = Vec::from_iter(demands.filter_map(|it| match &it.rule {
+        let demands = problem.demands.get(&source.to_string()).map_or(&[][..], Vec::as_slice);
+        let mut aims = Vec::from_iter(demands.iter().filter_map(|it| match &it.rule {
             Rule::InGroup { group, verdict } if *verdict != Verdict::AC => {
                 Some((problem.groups.iter().find(|it| it.name == *group), *verdict))
             }
             _ => None,
         }));
-        let may_pass = [Verdict::AC, Verdict::CE]
+        let most_points = full_score(&problem.groups);
+        let loses_points = demands
             .iter()
-            .any(|it| solution.expect == *it || solution.alternatives.contains(it));
+            .any(|it| matches!(it.rule, Rule::Score { most, .. } if most < most_points));
+        let may_pass = !loses_points
+            && [Verdict::AC, Verdict::CE]
+                .iter()
+                .any(|it| solution.expect == *it || solution.alternatives.contains(it));
         aims.extend((aims.is_empty() && !may_pass).then_some((None, solution.expect)));
         let mut targets = Vec::new();
         for (group, verdict) in aims {
@@ -172,6 +187,7 @@ impl<'a> SuiteBuilder<'a> {
                 stem: source.stem(),
                 program,
                 group,
+                verdict: group.map(|_| verdict),
                 runs,
                 input,
             });
@@ -192,8 +208,10 @@ impl<'a> SuiteBuilder<'a> {
             let judge = self.judge(hunter, &tests)?;
             let is_killed = |at: usize| {
                 let is_fair = targets[at].group.is_none_or(|it| hunter.fits(input, it));
+                let is_wanted = |(_, verdict)| targets[at].verdict.is_none_or(|it| it == verdict);
                 Ok(at == own
-                    || is_fair && judge.first_failure(&targets[at].program, [0])?.is_some())
+                    || is_fair
+                        && judge.first_failure(&targets[at].program, [0])?.is_some_and(is_wanted))
             };
             let killed = parallel::try_map(targets.len(), jobs, || is_killed)?;
             kills[own] = (0..targets.len()).filter(|&at| killed[at]).collect();
@@ -202,14 +220,20 @@ impl<'a> SuiteBuilder<'a> {
     }
 
     /// Saves a target's input for each group whose limits it is within, or else for none.
-    fn add_test(&self, hunter: &Hunter, target: &Target, kills: &[String]) -> Result<Vec<PathBuf>> {
+    fn add_test(
+        &self,
+        hunter: &Hunter,
+        target: &Target,
+        needed_in: &[&Group],
+        kills: &[String],
+    ) -> Result<Vec<PathBuf>> {
         let (input, root) = (
             target.input.as_deref().unwrap_or_default(),
             self.problem.folder.join("tests/hardened"),
         );
         let takes_all = |group: &Group| group.tests.iter().any(|it| it.starts_with("hardened/"));
         let is_home = |group: &&Group| {
-            target.group.is_some_and(|it| it.name == group.name)
+            needed_in.iter().any(|it| it.name == group.name)
                 || group.is_planned() && hunter.fits(input, group)
         };
         let homes = self

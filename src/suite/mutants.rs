@@ -27,7 +27,7 @@ pub(crate) struct MutantReport {
     /// Those that compile and were run.
     pub total: usize,
     pub killed: usize,
-    /// Those for which the time did not suffice.
+    /// Those beyond the limits on time and number.
     pub untried: usize,
     pub survivors: Vec<SurvivingMutant>,
     /// The lines of the reference that no test runs, if that could be measured.
@@ -44,6 +44,8 @@ pub(crate) struct SurvivingMutant {
     pub after: String,
     /// An input that kills it. With one it shows a hole in the tests, and without, it may be right.
     pub input: Option<String>,
+    /// How many inputs it was searched with.
+    pub runs: u64,
     #[serde(skip)]
     pub(super) program: Program,
 }
@@ -63,7 +65,7 @@ impl SuiteBuilder<'_> {
         time: Duration,
         tell: &(dyn Fn(String) + Sync),
     ) -> Result<MutantReport> {
-        let mutants = self.mutants(tell)?;
+        let mutants = self.mutants(judge, tests, tell)?;
         let mut report = self.run_mutants(&mutants, judge, tests, time, tell)?;
         let mut hunter = Hunter::new(self, None)?;
         hunter.programs.options = mutants.options().clone();
@@ -78,10 +80,18 @@ impl SuiteBuilder<'_> {
         Ok(report)
     }
 
-    pub(super) fn mutants(&self, tell: &dyn Fn(String)) -> Result<Mutants> {
+    pub(super) fn mutants(
+        &self,
+        judge: &Judge,
+        tests: &[Test],
+        tell: &dyn Fn(String),
+    ) -> Result<Mutants> {
         tell("Building the mutants".into());
         let reference = self.problem.any_reference().context("--mutants needs a `reference`")?;
-        Mutants::of(&self.problem.graders.attach(&reference.source), &self.options)
+        let mut mutants =
+            Mutants::of(&self.problem.graders.attach(&reference.source), &self.options)?;
+        mutants.check_switches(|it| Ok(judge.first_failure(it, 0..tests.len())?.is_none()))?;
+        Ok(mutants)
     }
 
     pub(super) fn run_mutants(
@@ -132,6 +142,7 @@ impl SuiteBuilder<'_> {
                     before,
                     after,
                     input: None,
+                    runs: 0,
                     program,
                 });
             }
@@ -139,7 +150,7 @@ impl SuiteBuilder<'_> {
         Ok(MutantReport {
             total,
             killed: total - survivors.len(),
-            untried: unbuilt + built - total,
+            untried: mutants.left_out + unbuilt + built - total,
             survivors,
             unreached_lines: None,
         })
@@ -169,7 +180,9 @@ pub(super) fn search_survivors(
                 time: time.max(GLANCE / 3),
                 minimise_time,
             };
-            survivor.input = hunter.search(quarry)?.1.map(|it| String::from_utf8_lossy(&it).into());
+            let (runs, input) = hunter.search(quarry)?;
+            survivor.runs += runs;
+            survivor.input = input.map(|it| String::from_utf8_lossy(&it).into());
         }
     }
     Ok(())

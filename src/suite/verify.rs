@@ -89,10 +89,11 @@ impl Verification {
                 self.warnings.push(format!("{} should score some points, but gets 0", result.path));
             }
         }
-        Ok(&mut self
-            .solutions
-            .push_mut(Checked { expect: solution.expect, surprise, result })
-            .result)
+        // Where only a score or some groups are expected, whatever verdict comes is the expected one.
+        let is_open = !problem.imported && !solution.alternatives.is_empty();
+        let expect = result.verdict.filter(|it| is_open && solution.alternatives.contains(it));
+        let checked = Checked { expect: expect.unwrap_or(solution.expect), surprise, result };
+        Ok(&mut self.solutions.push_mut(checked).result)
     }
 
     /// Holds the solution that was added last to its `demands`.

@@ -29,7 +29,7 @@ fn a_mutant_that_passes_is_a_hole_until_hardening_closes_it() {
             continue;
         }
         let folder = threshold(name, reference);
-        folder.refute("verify").exits(0).prints("other mistakes were not tried");
+        folder.refute("verify").exits(0).prints("no wrong solution is listed");
         let found =
             folder.refute("verify --mutants --no-sandbox --json --html page.html").exits(1).json();
         let survivors = found["mutants"]["survivors"].as_array().unwrap();
@@ -75,6 +75,13 @@ fn a_solution_is_held_to_a_verdict_in_each_group_or_to_a_score() {
     run.prints("small 1/1, all 0/1; 30 of 100 points");
     in_groups("score = 30", wrong).refute("verify").exits(0);
     in_groups("score = [40, 60]", wrong).refute("verify").exits(1).prints("should score 40 to 60");
+    for (expectation, complaint) in [
+        ("score = [50, 30]", "least score first"),
+        ("score = 101", "the most is 100"),
+        ("expect = 'AC'\ngroups = { all = 'WA' }", "drop `expect`"),
+    ] {
+        in_groups(expectation, wrong).refute("verify").exits(2).complains(complaint);
+    }
     in_groups("groups = { smal = 'AC' }", wrong)
         .refute("verify")
         .exits(2)

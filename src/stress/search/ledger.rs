@@ -41,7 +41,7 @@ impl Ledger {
         } else {
             peaks.memory_kib = peaks.memory_kib.max(seen.solution_memory_kib);
             if seen.solution_time > peaks.slowest.0 {
-                peaks.slowest = (seen.solution_time, candidate.shape().map(String::from));
+                peaks.slowest = (seen.solution_time, candidate.any_shape().map(String::from));
                 candidate.text().clone_into(slowest_input);
             }
         }
