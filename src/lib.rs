@@ -3,7 +3,9 @@
 pub mod cache;
 mod cancel;
 pub mod changes;
+mod class;
 pub mod cli;
+mod companion;
 mod compat;
 pub mod files;
 pub mod judge;

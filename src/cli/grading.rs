@@ -20,12 +20,28 @@ pub struct GradingFlags {
     /// A program that talks with the solution and judges it [default: the problem's]
     #[arg(long, value_name = "PROGRAM", help_heading = CHECKING)]
     interactor: Option<String>,
+    #[command(flatten)]
+    pub files: FileFlags,
+}
+
+#[derive(clap::Args)]
+pub struct FileFlags {
     /// The file that a solution reads in place of standard input [default: the problem's]
     #[arg(long, value_name = "NAME", value_parser = file_name, help_heading = CHECKING)]
     input_file: Option<String>,
     /// The file that a solution writes in place of standard output [default: the problem's]
     #[arg(long, value_name = "NAME", value_parser = file_name, help_heading = CHECKING)]
     output_file: Option<String>,
+}
+
+impl FileFlags {
+    /// The files for the input and the output: those given, or else the problem's.
+    pub fn names(&self, problem: Option<&FullProblem>) -> [Option<String>; 2] {
+        [
+            self.input_file.clone().or_else(|| problem?.input_file.clone()),
+            self.output_file.clone().or_else(|| problem?.output_file.clone()),
+        ]
+    }
 }
 
 #[derive(clap::Args)]
@@ -49,18 +65,14 @@ impl GradingFlags {
         if let Some(text) = &self.interactor {
             plan.kind = plan.kind.with(Some((Source::parse(text)?, Protocol::default())));
         }
-        match &mut plan.kind {
-            Kind::Batch { input_file, output_file } => {
-                *input_file = self.input_file.clone().or(input_file.take());
-                *output_file = self.output_file.clone().or(output_file.take());
+        match (&mut plan.kind, self.files.names(problem)) {
+            (Kind::Batch { input_file, output_file }, [input, output]) => {
+                (*input_file, *output_file) = (input, output);
             }
-            _ => {
-                let own = problem.iter().flat_map(|it| [&it.input_file, &it.output_file]);
-                ensure!(
-                    own.chain([&self.input_file, &self.output_file]).all(Option::is_none),
-                    "an interactor or a series of passes uses standard input and output; leave out the named files"
-                );
-            }
+            (_, names) => ensure!(
+                names == [None, None],
+                "an interactor or a series of passes uses standard input and output; leave out the named files"
+            ),
         }
         let plan = self.checker.apply(plan)?;
         if let Some((source, Protocol::Testlib)) = plan.kind.interactor()
@@ -93,8 +105,8 @@ impl GradingFlags {
             ("--checker-protocol", protocol.map(|value| value.get_name().to_owned())),
             ("--checker-args", self.checker.checker_args.clone()),
             ("--interactor", self.interactor.clone()),
-            ("--input-file", self.input_file.clone()),
-            ("--output-file", self.output_file.clone()),
+            ("--input-file", self.files.input_file.clone()),
+            ("--output-file", self.files.output_file.clone()),
         ]
     }
 }

@@ -56,7 +56,7 @@ fn judge(args: &Args, parts: &Parts) -> Result<Status> {
     let files = args.files.open()?;
     let (solutions, tests) = merge::judge::join(parts)?;
     if args.format.json {
-        print_json(Results { solutions: &solutions, shard: None }, parts)?;
+        print_json(Results::new(&solutions, None), parts)?;
     }
     require_all(parts)?;
     if !args.format.json {

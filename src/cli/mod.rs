@@ -10,10 +10,12 @@ mod generate;
 mod grading;
 mod infer;
 mod judge;
+mod listen;
 mod merge;
 mod nearby;
 mod new;
 mod problems;
+mod run;
 mod shard;
 mod shrink;
 mod solve;
@@ -44,6 +46,8 @@ struct Cli {
 const AFTER_HELP: &str = "Examples:
   refute stress sol.cpp    find a small failing input, with brute.cpp and gen.py in the same folder
   refute judge sol.cpp     run the tests in the folder samples
+  refute run sol.cpp       run it on an input that you type
+  refute listen            take problems from the browser
   refute new my-problem    start a problem of your own
 
 Exit status: 0 all is well; 1 a solution failed or an input is invalid; 2 the job could not be done.";
@@ -53,6 +57,8 @@ enum Command {
     Stress(stress::Args),
     Shrink(shrink::Args),
     Judge(judge::Args),
+    Run(run::Args),
+    Listen(listen::Args),
     Merge(merge::Args),
     Gen(generate::Args),
     Validate(validate::Args),
@@ -74,6 +80,8 @@ impl Command {
             Self::Stress(args) => stress::run(args),
             Self::Shrink(args) => shrink::run(args),
             Self::Judge(args) => judge::run(args),
+            Self::Run(args) => run::run(args),
+            Self::Listen(args) => listen::run(args),
             Self::Merge(args) => merge::run(args),
             Self::Gen(args) => generate::run(args),
             Self::Validate(args) => validate::run(args),

@@ -5,8 +5,23 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use crate::problem::{self, Nearby};
-use crate::program::Source;
-use crate::report;
+use crate::program::{Source, is_source};
+use crate::{class, files, report};
+
+/// The solution in the current folder, for a command that names none.
+pub fn main_solution() -> Result<String> {
+    let mut sources = files::visible_in(".".as_ref())?;
+    sources.retain(|it| is_source(it));
+    let stems = Vec::from_iter(sources.iter().map(|it| it.with_extension("")));
+    let is_main =
+        |stem: &PathBuf| ["sol", "solution", "main"].contains(&&*files::name(stem).to_lowercase());
+    let mains =
+        Vec::from_iter(sources.iter().zip(&stems).filter(|it| is_main(it.1)).map(|it| it.0));
+    match (&mains[..], &sources[..]) {
+        (&[only], _) | (_, [only]) => Ok(files::name(only)),
+        _ => bail!("which solution? Name its file, as in `sol.cpp`"),
+    }
+}
 
 pub struct Finder {
     nearby: Nearby,
@@ -19,7 +34,7 @@ impl Finder {
     /// `solution` is as it was typed: a program, or a folder of submissions.
     pub fn beside(solution: &str) -> Result<Self> {
         let nearby = match Path::new(solution) {
-            folder if folder.is_dir() => Nearby::of_folder(folder),
+            folder if class::is_class(folder) => Nearby::of_folder(folder),
             _ => Nearby::of(&Source::parse(solution)?),
         };
         Ok(Self { nearby, taken: Vec::new(), typed: String::new() })

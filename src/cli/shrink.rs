@@ -35,7 +35,7 @@ pub struct Args {
 
 pub fn run(mut args: Args) -> Result<Status> {
     files::require(&args.input)?;
-    if !args.setup.problem.is_present() {
+    if args.setup.settle_solution()? {
         let mut finder = Finder::beside(&args.setup.solution)?;
         if args.setup.spec.spec.is_none()
             && args.generator.is_none()

@@ -61,7 +61,7 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 /// Reads on another thread, since Ctrl-C only sets a flag and would not end a blocked read.
-fn read_stdin() -> Result<Vec<u8>> {
+pub fn read_stdin() -> Result<Vec<u8>> {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
         let mut input = Vec::new();

@@ -80,7 +80,7 @@ pub fn run(mut args: Args) -> Result<Status> {
     }
     // A reference would take most of the time, so it has a part only if it was named.
     args.setup.no_reference |= args.slowest && args.setup.reference.is_none();
-    if !args.setup.problem.is_present() {
+    if args.setup.settle_solution()? {
         complete(&mut args)?;
     }
     args.watch.repeat(|| search(&args))

@@ -1,5 +1,7 @@
 //! The earlier way to say how solutions are judged, which knows batch and interactive problems.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 
 use crate::judge::{
@@ -116,5 +118,32 @@ impl Marking {
     /// Stands in for a solution that has no verdict, for the reason in `message`.
     pub fn unjudged(&self, path: String, message: String) -> SolutionResult {
         FullMarking { base: self.clone(), scheme: None }.unjudged(path, message)
+    }
+}
+
+#[derive(Default)]
+pub struct Submissions {
+    pub sources: Vec<Source>,
+    /// What holds no program.
+    pub left_out: Vec<PathBuf>,
+    /// The other sources of programs that have several.
+    pub modules: Vec<PathBuf>,
+}
+
+impl Submissions {
+    /// Every program in `folder` and below it, in natural order. There is at least one.
+    pub fn find(folder: &Path) -> Result<Self> {
+        let roster = crate::class::submissions(folder)?;
+        let mut found = Self { left_out: roster.left_out, ..Self::default() };
+        for submission in roster.submissions {
+            let main = Path::new(&submission.path);
+            let parts = submission.parts.iter().map(|it| main.with_file_name(it));
+            found.modules.extend(parts.filter(|it| it != main));
+            match submission.source {
+                Ok(source) => found.sources.push(source),
+                Err(_) => found.left_out.push(main.to_owned()),
+            }
+        }
+        Ok(found)
     }
 }

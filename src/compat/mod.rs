@@ -6,7 +6,7 @@ mod judge;
 mod problem;
 mod stress;
 
-pub use judge::{Task, TaskPlan};
+pub use judge::{Submissions, Task, TaskPlan};
 pub use problem::{Maker, hardened, verification_text};
 pub use stress::{Inputs, Rig, Stress, sample, search_page, stress_text};
 

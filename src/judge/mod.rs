@@ -21,12 +21,11 @@ mod result;
 mod score;
 mod session;
 mod single;
-mod submissions;
 mod validator;
 
 #[allow(deprecated)]
 pub use crate::compat::{
-    JuryProgram, Solver, SolverFailure, SolverHandle, Task, TaskHandle, TaskPlan,
+    JuryProgram, Solver, SolverFailure, SolverHandle, Submissions, Task, TaskHandle, TaskPlan,
 };
 pub(crate) use answers::{SILENT_REFERENCE, ensure_not_silent};
 pub use attempt::Attempt;
@@ -48,5 +47,4 @@ pub use score::GroupResult;
 pub use session::Judge;
 pub(crate) use single::check_files;
 pub use single::{CheckResult, Difference, check_output};
-pub use submissions::Submissions;
 pub use validator::{Validator, Validity};

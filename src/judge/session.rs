@@ -176,6 +176,12 @@ impl<'a> Judge<'a> {
         }
     }
 
+    /// Stands in for a submission that holds no program, for this reason.
+    pub(crate) fn without_program(&self, path: &str, why: &str) -> SolutionResult {
+        let message = format!("{}{why}", SolutionResult::NO_PROGRAM);
+        SolutionResult { message, ..self.result(path.to_owned(), Vec::new()) }
+    }
+
     fn result(&self, path: String, tests: Vec<TestResult>) -> SolutionResult {
         score::scored(path, &self.scheme, tests)
     }

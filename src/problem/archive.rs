@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
@@ -13,8 +13,8 @@ use crate::cache::{self, Area};
 use crate::{files, run};
 
 /// The most that one zip may unpack to.
-const MAX_BYTES: u64 = 4 << 30;
-const MAX_ENTRIES: usize = 100_000;
+pub const MAX_BYTES: u64 = 4 << 30;
+pub const MAX_ENTRIES: usize = 100_000;
 /// How many folders deep a file may lie. Each use of a path costs time for each of its parts.
 const MAX_DEPTH: usize = 32;
 /// How many links may lead one to the next.
@@ -45,7 +45,8 @@ fn fill_folder(folder: TempDir, path: &Path) -> Result<TempDir> {
         .with_context(|| format!("cannot unpack {}", path.display()))
 }
 
-fn unpack_within(path: &Path, folder: TempDir, limit: u64) -> Result<TempDir> {
+/// Fills `folder` with at most `limit` bytes.
+pub fn unpack_within(path: &Path, folder: TempDir, limit: u64) -> Result<TempDir> {
     let mut archive = ZipArchive::new(BufReader::new(files::open(path)?))?;
     ensure!(archive.len() <= MAX_ENTRIES, "it has more than {MAX_ENTRIES} entries");
     let root = folder.path().canonicalize()?;
@@ -57,7 +58,11 @@ fn unpack_within(path: &Path, folder: TempDir, limit: u64) -> Result<TempDir> {
         let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
         let inside = entry.enclosed_name().filter(|_| !name.starts_with('/'));
         let inside = inside.with_context(|| format!("its entry `{name}` points outside it"))?;
-        let target = unpacker.root.join(inside);
+        // Many tools write a name in UTF-8 without setting the flag that says so.
+        let is_plain =
+            |it: &&Path| it.components().all(|part| matches!(part, Component::Normal(_)));
+        let exact = str::from_utf8(entry.name_raw()).ok().filter(|it| !it.contains(['\\', '\0']));
+        let target = unpacker.root.join(exact.map(Path::new).filter(is_plain).unwrap_or(&inside));
         unpacker.admit(&target)?;
         targets.push(target);
     }

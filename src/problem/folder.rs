@@ -66,6 +66,19 @@ pub(super) fn load(folder: &Path) -> Result<FullProblem> {
     parse(&text).and_then(|manifest| resolve(manifest, folder)).context(path.display().to_string())
 }
 
+/// Whether `folder` holds a problem that has samples and limits, but no spec and no program.
+pub(crate) fn is_bare(folder: &Path) -> bool {
+    let manifest =
+        std::fs::read_to_string(folder.join(MANIFEST)).ok().and_then(|it| parse(&it).ok());
+    manifest.is_some_and(|it| {
+        let named = [&it.spec, &it.reference, &it.brute, &it.validator, &it.interactor];
+        it.version >= 2
+            && named.iter().all(|it| it.is_none())
+            && it.tests.is_empty()
+            && it.checker.is_none_or(|name| !folder.join(name).is_file())
+    })
+}
+
 fn parse(text: &str) -> Result<Manifest> {
     // The version comes first, as it explains a later release's keys better than "unknown".
     let table: toml::Table = toml::from_str(text).map_err(|error| explain(&error, text))?;

@@ -1,8 +1,9 @@
 //! What a problem is, and one loader for each place that a problem can come from.
 
-mod archive;
+pub(crate) mod archive;
 mod bundled;
 mod checker;
+mod cph;
 mod expectation;
 pub mod export;
 mod folder;
@@ -35,6 +36,7 @@ pub use bundled::names as bundled_names;
 pub(crate) use checker::Convention;
 pub use checker::{CheckerChoice, Protocol};
 pub(crate) use expectation::full_score;
+pub(crate) use folder::is_bare;
 pub(crate) use full::{Demand, FullProblem, Graders, Kind, Planning, Rule};
 pub use groups::{Group, Scoring, groups_of, is_scored};
 pub use inputs::Inputs;

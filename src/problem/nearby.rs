@@ -5,8 +5,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::natural_key;
 use super::test_files::scan;
+use super::{cph, natural_key};
 use crate::program::{Source, is_source};
 
 const REFERENCE_WORDS: [&str; 5] = ["brute", "bruteforce", "bf", "naive", "slow"];
@@ -34,6 +34,8 @@ pub struct Nearby {
     entries: Vec<PathBuf>,
     /// Those in a known language. A built `brute` beside `brute.cpp` may be stale.
     sources: Vec<PathBuf>,
+    /// The file in which an editor keeps the solution's samples.
+    saved_samples: Option<PathBuf>,
 }
 
 /// How surely a name belongs to the solution.
@@ -75,7 +77,8 @@ impl Nearby {
         };
         let sources = Vec::from_iter(entries.iter().filter(|path| is_source(path)).cloned());
         let others = sources.iter().map(|path| words(path)).filter(is_solution).collect();
-        Self { own: words(name), others, entries, sources }
+        let saved_samples = files.iter().find_map(|file| cph::beside(file));
+        Self { own: words(name), others, entries, sources, saved_samples }
     }
 
     /// The likeliest references. More than one is a tie, here and below.
@@ -149,6 +152,9 @@ impl Nearby {
         }
         // A folder with a fault is kept, so that the fault is reported.
         found.retain(|(_, path)| !scan(path).is_ok_and(|tests| tests.is_empty()));
+        if found.is_empty() {
+            return Vec::from_iter(self.saved_samples.clone());
+        }
         likeliest(found.iter().map(|(fit, path)| (*fit, path)))
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use refute_generators::Statement;
 
-use super::{find_inputs, library_checker};
+use super::{find_tests, library_checker};
 use crate::program::is_source;
 use crate::{files, text};
 
@@ -17,9 +17,12 @@ pub(crate) fn read_samples(paths: &[PathBuf]) -> Result<Vec<Vec<u8>>> {
     let (mut samples, mut bytes) = (Vec::new(), 0);
     for path in paths {
         ensure!(!is_source(path), "{} is a program; give a generator with --gen", path.display());
-        for file in find_inputs(path)? {
+        // A pipe is no file to `find_tests`, but can be read all the same.
+        let tests = (path.is_dir() || path.is_file()).then(|| find_tests(path)).transpose()?;
+        let inputs = tests.iter().flatten().map(|it| &it.input);
+        for file in inputs.chain(tests.is_none().then_some(path)) {
             if bytes < MOST_SAMPLE_BYTES {
-                let sample = text::read_test(&file)?;
+                let sample = text::read_test(file)?;
                 ensure!(
                     !sample.trim_ascii().is_empty(),
                     "{} is empty; leave it out",

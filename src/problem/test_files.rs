@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use super::archive;
 use super::test_names::{as_input, natural_key};
+use super::{archive, cph};
 use crate::{changes, files};
 
 /// As JSON it has only what scoring needs, and no files.
@@ -35,16 +35,16 @@ impl Test {
     }
 }
 
-/// The tests in a folder and its subfolders, or in a zip, in natural order. There is at least one.
+/// The tests in a folder and its subfolders, a zip or a file of CPH's, in natural order; or else the
+/// one test whose input is `place`. There is at least one.
 pub fn find_tests(place: &Path) -> Result<Vec<Test>> {
     changes::depend_on(place);
-    let unpacked =
-        archive::is_zip(place).then(|| archive::unpack(place)).transpose()?.map(Arc::new);
-    ensure!(
-        unpacked.is_some() || !place.is_file(),
-        "{} is one file; give the folder or the zip that holds the tests",
-        place.display()
-    );
+    let unpacked = match place {
+        _ if archive::is_zip(place) => Some(Arc::new(archive::unpack(place)?)),
+        _ if cph::is_saved_problem(place) => Some(Arc::new(cph::unpack(place)?)),
+        _ if place.is_file() => return Ok(vec![single(place)]),
+        _ => None,
+    };
     let mut tests = scan(unpacked.as_ref().map_or(place, |folder| folder.path()))?;
     ensure!(
         !tests.is_empty(),
@@ -54,6 +54,14 @@ pub fn find_tests(place: &Path) -> Result<Vec<Test>> {
     );
     tests.iter_mut().for_each(|test| test._unpacked = unpacked.clone());
     Ok(tests)
+}
+
+fn single(input: &Path) -> Test {
+    let usual = ["ans", "out"].map(|ending| input.with_extension(ending));
+    let answers = as_input(input).into_iter().flat_map(|it| it.answers).map(PathBuf::from);
+    let answer = answers.chain(usual).find(|it| it != input && it.is_file());
+    answer.iter().for_each(|it| changes::depend_on(it));
+    Test::new(files::name(&input.with_extension("")), input.to_owned(), answer)
 }
 
 /// The inputs of the tests in a folder, or else the one file.

@@ -146,7 +146,11 @@ pub fn files_below(folder: &Path) -> Vec<PathBuf> {
 }
 
 pub fn is_header(path: &Path) -> bool {
-    ends_in(path, &HEADER_ENDINGS) && path.is_file()
+    has_header_ending(path) && path.is_file()
+}
+
+pub fn has_header_ending(path: &Path) -> bool {
+    ends_in(path, &HEADER_ENDINGS)
 }
 
 fn ends_in(file: &Path, endings: &[&str]) -> bool {

@@ -10,7 +10,7 @@ use super::header::{Header, Ready};
 use super::language::{Language, Placeholders, Sanitize};
 use super::parts::Staged;
 use super::recipe::Recipe;
-use super::{BuildOptions, Source, access, helpers, specimen, stub, tool};
+use super::{BuildOptions, Source, access, cargo, helpers, specimen, stub, tool};
 use crate::run::{Executable, Kind, Parking, STUB_SOURCE, Sandbox};
 use crate::{changes, files};
 
@@ -40,10 +40,14 @@ pub fn compile(
     let is_packaged = program.package_dirs.is_some();
     let original = Some(path).filter(|_| !program.is_foreign && !is_packaged);
     let is_packaged = is_packaged && !program.is_foreign;
+    let own_rust = original.filter(|_| language.key == "rust");
+    let crates = own_rust.map(|it| cargo::dependencies(it, options.sandbox)).transpose()?.flatten();
+    flags.extend(crates.iter().flat_map(|it| it.flags.clone()));
     let is_traced = program.is_traced;
     let trace = if is_traced { &language.trace[..] } else { &[] };
     let job = Job {
         trace,
+        libraries: crates.map(|it| it.folder),
         source,
         original,
         is_packaged,
@@ -112,6 +116,8 @@ struct Job<'a> {
     language: &'a Language,
     tool: &'a Path,
     sanitize: Option<&'a Sanitize>,
+    /// The folder of the crates that it uses.
+    libraries: Option<PathBuf>,
     /// The words that make it a traced build, if it is one.
     trace: &'a [String],
     options: &'a BuildOptions,
@@ -140,6 +146,7 @@ impl Job<'_> {
         access::toolchain(self.tool)
             .reading([self.source])
             .reading(self.staged.map(|it| &it.folder))
+            .reading(&self.libraries)
             .reading(access::own_headers(self.source))
             .reading(
                 self.original
@@ -243,7 +250,7 @@ impl Job<'_> {
             let places =
                 Placeholders { tool: self.tool, source, out, flags, others: self.others() };
             let reply = self.call(
-                places.fill(&[&self.language.compile, self.trace].concat()),
+                with_one_edition(places.fill(&[&self.language.compile, self.trace].concat())),
                 sandbox,
                 out,
             )?;
@@ -292,13 +299,26 @@ impl Job<'_> {
         let rules = fs::read(out.join("deps")).unwrap_or_default();
         let named = [printed, &String::from_utf8_lossy(&rules)].map(prerequisites).concat();
         let theirs = named.into_iter().filter(|path| !path.starts_with(out));
-        let others = theirs.chain(self.flags.iter().map(PathBuf::from));
+        let crates = self.flags.iter().filter_map(|it| it.to_str()?.strip_prefix("--extern="));
+        let crates = crates.filter_map(|it| Some(it.split_once('=')?.1.into()));
+        let others = theirs.chain(self.flags.iter().map(PathBuf::from)).chain(crates);
         let files = others.filter(|path| path.is_file()).chain([self.source.to_owned()]);
         let mut inputs = files.map(absolute).collect::<Result<Vec<_>, _>>()?;
         inputs.sort();
         inputs.dedup();
         Ok(inputs)
     }
+}
+
+/// rustc refuses a second `--edition`, where a C compiler would let the last one count.
+fn with_one_edition(mut args: Vec<OsString>) -> Vec<OsString> {
+    let is_edition = |arg: &OsString| arg.as_encoded_bytes().starts_with(b"--edition=");
+    let mut left = args.iter().filter(|it| is_edition(it)).count();
+    args.retain(|arg| {
+        left -= usize::from(is_edition(arg));
+        !is_edition(arg) || left == 0
+    });
+    args
 }
 
 /// The files after the colon in each rule of a makefile.

@@ -22,7 +22,10 @@ fn included(line: &str, [open, close]: [char; 2]) -> Option<&str> {
 
 /// Whether `file` looks like a whole program, as opposed to a library.
 pub fn defines_main(file: &Path) -> bool {
-    let text = text_of(file);
+    has_main(&text_of(file))
+}
+
+pub fn has_main(text: &str) -> bool {
     text.match_indices("main").any(|(at, word)| {
         !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_')
             && text[at + word.len()..].trim_start().starts_with('(')

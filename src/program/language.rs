@@ -33,6 +33,8 @@ pub struct Language {
     pub compile: Vec<String>,
     flags: Vec<String>,
     pub include: Option<String>,
+    include_dirs: Vec<PathBuf>,
+    pub debug: Vec<String>,
     #[serde(rename = "static")]
     pub static_flags: Vec<String>,
     pub stub: bool,
@@ -124,6 +126,12 @@ impl Language {
             command.splice(at..at, self.flags.drain(..));
         }
         Ok(self)
+    }
+
+    /// The folders that the user's `languages.toml` names, from the home folder on.
+    pub fn include_folders(&self) -> impl Iterator<Item = PathBuf> {
+        let home = std::env::home_dir().unwrap_or_default();
+        self.include_dirs.iter().map(move |it| home.join(it.strip_prefix("~").unwrap_or(it)))
     }
 
     /// The real interpreter behind `name`, if that is one that tends to be a slow wrapper.

@@ -2,14 +2,17 @@
 
 mod access;
 mod advice;
+mod cargo;
 mod compile;
 mod crash;
+mod debugger;
 mod header;
 mod helpers;
 mod includes;
 mod language;
 mod lines;
 mod parts;
+mod project;
 mod recipe;
 mod scripts;
 mod source;
@@ -27,9 +30,11 @@ use crate::changes;
 use crate::run::{Executable, Kind};
 pub(crate) use access::is_header;
 pub use crash::{CrashSite, crash_site};
+pub(crate) use debugger::{DEBUG_INPUT, debugger};
 pub use header::{Header, precompile_during, warm};
 use language::Language;
 pub(crate) use lines::unreached_lines;
+pub(crate) use project::Project;
 use source::Form;
 pub use source::{Source, is_source};
 
@@ -74,6 +79,9 @@ pub fn build(source: &Source, options: &BuildOptions) -> Result<Program, BuildEr
     if let Some(folders) = &source.package_dirs {
         options.sandbox |= !options.trust_packages;
         options.include_dirs.extend_from_slice(folders);
+    }
+    if let Form::File { language: Some(language), .. } = source.form {
+        options.include_dirs.extend(language.include_folders());
     }
     options.flags.splice(..0, source.flags.iter().cloned());
     let header = match &source.form {

@@ -49,11 +49,11 @@ impl Parts {
         }
         let name = |file: &Path| PathBuf::from(files::name(file));
         let (mut main, mut copies) = match &self.folder {
-            Some((folder, files)) => {
+            Some((folder, files)) if files.len() > 1 => {
                 let within = |file: &Path| file.strip_prefix(folder).unwrap_or(file).to_owned();
                 (within(main), BTreeMap::from_iter(files.iter().map(|it| (within(it), &**it))))
             }
-            None => {
+            _ => {
                 let name = self.name_beside_grader(main);
                 (name.clone(), BTreeMap::from([(name, main)]))
             }

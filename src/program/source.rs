@@ -96,10 +96,14 @@ impl Source {
     /// The one program that the sources or scripts in a package's folder make, if it has any.
     pub(crate) fn folder(folder: &Path) -> Result<Option<Self>> {
         let files = parts::files_of(folder, true);
-        let Some(path) = parts::main_of(folder, &files) else { return Ok(None) };
-        let form = Form::File { language: Language::of(&path)?, path, args: Vec::new() };
+        parts::main_of(folder, &files).map(|main| Self::of_parts(folder, main, files)).transpose()
+    }
+
+    /// The program that these `files` in `folder` make.
+    pub(super) fn of_parts(folder: &Path, main: PathBuf, files: Vec<PathBuf>) -> Result<Self> {
+        let form = Form::File { language: Language::of(&main)?, path: main, args: Vec::new() };
         let parts = Parts { folder: Some((folder.to_owned(), files)), grader: Vec::new() };
-        Ok(Some(Self { parts, ..Self::new(folder.display().to_string(), form) }))
+        Ok(Self { parts, ..Self::new(folder.display().to_string(), form) })
     }
 
     /// The same solution, built together with the files of a grader.

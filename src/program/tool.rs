@@ -37,10 +37,25 @@ pub fn call(
     sandbox: Option<Sandbox>,
     cancel: &(dyn Fn() -> bool + Sync),
 ) -> Result<Reply> {
+    let request = Request { cancel: Some(cancel), ..Request::new(Input::Bytes(&[]), LIMITS) };
+    answer(tool, args, sandbox, &request)
+}
+
+/// Runs a tool that may have many things to build.
+pub fn call_patiently(tool: &Path, args: Vec<OsString>, sandbox: Option<Sandbox>) -> Result<Reply> {
+    let limits = Limits { cpu: LIMITS.cpu * 20, wall: LIMITS.wall * 4, ..LIMITS };
+    answer(tool, args, sandbox, &Request::new(Input::Bytes(&[]), limits))
+}
+
+fn answer(
+    tool: &Path,
+    args: Vec<OsString>,
+    sandbox: Option<Sandbox>,
+    request: &Request,
+) -> Result<Reply> {
     let mut runner =
         Runner::new(&Executable::new(tool, args, Kind::Tool).with_sandbox(sandbox), Start::Cold);
-    let request = Request { cancel: Some(cancel), ..Request::new(Input::Bytes(&[]), LIMITS) };
-    let outcome = runner.run(&request)?;
+    let outcome = runner.run(request)?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim_end().to_owned();
     let stderr = text(&outcome.stderr);
     let complaint = match outcome.end {

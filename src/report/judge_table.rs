@@ -3,8 +3,9 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::columns::aligned;
-use super::verdicts::{cell, paint_verdict, points, summary};
-use super::{NOTICE, STRONG, escape, paint};
+use super::verdicts::{cell, paint_verdict, score, summary};
+use super::{Block, NOTICE, STRONG, escape, paint};
+use crate::class::{self, Shown};
 use crate::judge::{SolutionResult, TestResult};
 use crate::problem::{Test, Verdict};
 
@@ -20,7 +21,7 @@ pub fn table(results: &[SolutionResult], tests: &[Test]) -> String {
     let mut rows = vec![heading.iter().map(|name| paint(STRONG, name)).collect::<Vec<_>>()];
     for result in results {
         let verdict = result.verdict.map_or(paint(NOTICE, "none"), |it| paint_verdict(it, it));
-        let mut row = vec![escape(&result.path), verdict, points(result.score)];
+        let mut row = vec![escape(&result.path), verdict, score(result)];
         if is_wide {
             row.push(result.tests.iter().map(letter).collect());
         } else {
@@ -48,4 +49,14 @@ fn letter(test: &TestResult) -> String {
         (_, true) => &initial.to_lowercase(),
     };
     paint_verdict(test.verdict, letter)
+}
+
+/// A line for each small input on which several students fail.
+pub(crate) fn shared_inputs(results: &[SolutionResult], shown: &[Option<Shown>]) -> String {
+    let groups = class::shared_inputs(shown).into_iter().filter(|(_, students)| students.len() > 1);
+    String::from_iter(groups.map(|(shown, students)| {
+        let names = Vec::from_iter(students.iter().map(|&at| escape(&results[at].path))).join(", ");
+        let input = Block::default().text("input", &shown.failure.evidence.input);
+        format!("\n{} students fail on the same input: {names}\n{input}", students.len())
+    }))
 }

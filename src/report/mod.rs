@@ -16,6 +16,7 @@ mod junit;
 mod mutants;
 pub mod problems;
 mod replace;
+pub(crate) mod run;
 pub(crate) mod statement;
 pub mod stress;
 pub mod validate;

@@ -42,6 +42,11 @@ pub fn points(score: f64) -> String {
     ((score * 100.0).round() / 100.0).to_string()
 }
 
+/// A solution that was not judged has no score, which is not a score of 0.
+pub fn score(result: &SolutionResult) -> String {
+    result.verdict.map_or("-".into(), |_| points(result.score))
+}
+
 /// What follows the verdict's title.
 pub fn extent(result: &SolutionResult) -> String {
     let total = count(result.tests.len() as u64, "test");

@@ -59,7 +59,9 @@ impl Launcher {
             cpu_seconds: Some(request.limits.cpu.as_secs().saturating_add(2)),
             ..Launch::new(executable, request)
         };
-        self.start(launch, &[stdin, stdout, streams.stderr()], streams)
+        let own = std::io::stderr();
+        let stderr = if executable.shows_stderr { own.as_fd() } else { streams.stderr() };
+        self.start(launch, &[stdin, stdout, stderr], streams)
     }
 
     /// Holds the program that has begun to its limits, until it ends.

@@ -14,6 +14,7 @@
 
 #![allow(unsafe_code)]
 
+mod attached;
 mod ceilings;
 mod executable;
 mod fault;
@@ -39,6 +40,7 @@ mod watch;
 
 #[allow(deprecated)]
 pub use crate::compat::Allowance;
+pub(crate) use attached::{become_program, run_attached};
 pub use executable::{Executable, Kind, Parking, Start};
 pub use files::{Files, make_executable};
 pub use interact::{Dialogue, interact};

@@ -114,7 +114,28 @@ impl Found {
     }
 }
 
-impl StressTest<'_> {
+impl<'a> StressTest<'a> {
+    /// One that has no spec, minimises nothing and tells nobody how it is going.
+    pub fn quiet(
+        programs: &'a Programs,
+        solution: &'a Program,
+        saved: &'a Saved,
+        jobs: usize,
+    ) -> Self {
+        Self {
+            programs,
+            solution,
+            spec: None,
+            saved,
+            minimise_time: None,
+            jobs,
+            cancel: Cancel::ON_INTERRUPT,
+            tell: &|_| (),
+            guidance: Guidance::default(),
+            insights: Insights::new(programs, solution),
+        }
+    }
+
     fn processes(&self) -> Processes<'_> {
         Processes::new(self)
     }

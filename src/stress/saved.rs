@@ -65,6 +65,10 @@ impl Saved {
         Ok(folders.map(|folder| inputs_in(folder)).collect::<Result<Vec<_>>>()?.concat())
     }
 
+    pub(crate) fn newest(&self) -> Result<Option<PathBuf>> {
+        Ok(self.inputs()?.into_iter().next())
+    }
+
     /// Saves an input, and its answer if it has one, unless they are there already.
     pub(super) fn save(&self, input: &[u8], answer: Option<&[u8]>) -> Result<PathBuf> {
         for path in self.inputs()? {

@@ -8,11 +8,10 @@ use refute_generators::Strictness;
 use tempfile::TempDir;
 
 use super::SuiteBuilder;
-use crate::cancel::Cancel;
 use crate::judge::{Grading, Programs, Sources};
 use crate::problem::{Group, Recipe, SpecFile, load_spec, seed_of};
 use crate::program::{Program, Source};
-use crate::stress::{Budget, Insights, Saved, SearchPlan, StressTest, Supply, Variant};
+use crate::stress::{Budget, Saved, SearchPlan, StressTest, Supply, Variant};
 use crate::{files, run};
 
 /// Fixed, so that the same problem tends to give the same inputs.
@@ -88,17 +87,11 @@ impl Hunter {
         let mut runs = 0;
         for (supply, share) in drawn.chain(printed) {
             let folder = tempfile::tempdir_in(&self.scratch)?.keep();
+            let saved = Saved::new(Some(&folder), &quarry.solution.source);
             let test = StressTest {
-                programs: &self.programs,
-                solution: quarry.solution,
                 spec: spec.as_ref(),
-                saved: &Saved::new(Some(&folder), &quarry.solution.source),
                 minimise_time: quarry.minimise_time,
-                jobs: self.jobs,
-                cancel: Cancel::ON_INTERRUPT,
-                tell: &|_| (),
-                guidance: Default::default(),
-                insights: Insights::new(&self.programs, quarry.solution),
+                ..StressTest::quiet(&self.programs, quarry.solution, &saved, self.jobs)
             };
             let plan = SearchPlan { needs_answer: true, ..SearchPlan::new(supply, SEED) };
             let findings = test.search(

@@ -7,6 +7,8 @@ mod build;
 mod bundled;
 mod cache;
 mod check;
+mod class;
+mod contest;
 mod conventions;
 mod export;
 mod generate;

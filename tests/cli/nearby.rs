@@ -81,7 +81,7 @@ fn judge_takes_the_samples_beside_the_solution() {
         folder.write("a/samples/1.in", "5");
         folder.write("a/samples/1.ans", "5");
         folder.refute("judge a/sol.py").exits(0).complains("Using a/samples as the tests");
-        folder.refute("judge a/sol.py --tests a/samples/1.in").exits(2).complains("is one file");
+        folder.refute("judge a/sol.py --tests a/samples/1.in").prints(" 1 test");
         folder.write("a/tests/1.in", "5");
         let run = folder.refute("judge a/sol.py").exits(2);
         run.complains("\n  --tests a/samples\n  --tests a/tests\n");

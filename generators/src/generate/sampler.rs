@@ -215,7 +215,8 @@ impl Source for Sampler<'_> {
         let field = &self.plan.spec.fields[id];
         let free = self.plan.lookahead.is_free(id)
             && field.wish.end.is_none()
-            && field.wish.motif.is_none();
+            && field.wish.motif.is_none()
+            && !field.wish.is_uniform;
         if !free
             || !self.planned[id].is_empty()
             || !matches!(field.kind, Kind::Number { decimals: 0, .. })

@@ -35,6 +35,17 @@ impl ProblemFlag {
         self.problem.is_some() || Path::new(problem::MANIFEST).exists()
     }
 
+    /// Whether programs are to be looked for beside `solution`: with no problem, or with one that
+    /// names none, as `listen` writes. Such a problem is also taken from the solution's folder.
+    pub fn look_beside(&mut self, solution: &str) -> bool {
+        if self.is_present() {
+            return problem::is_bare(self.problem.as_deref().unwrap_or_default().as_ref());
+        }
+        let home = Path::new(solution).parent().filter(|it| problem::is_bare(it));
+        self.problem = home.map(|it| it.to_string_lossy().into_owned());
+        true
+    }
+
     pub fn require(&self) -> Result<FullProblem> {
         self.load()?.with_context(|| {
             let names = problem::bundled_names().join(", ");

@@ -1,5 +1,6 @@
 //! `refute judge`: verdict, time and memory for each solution on each test.
 
+mod feedback;
 mod setup;
 
 use std::collections::HashSet;
@@ -11,15 +12,16 @@ use serde::Serialize;
 use super::Status;
 use super::flags::{BuildFlags, ColdFlag, HtmlFlag, JobsFlag, JsonFlag, LimitFlags, ProblemFlag};
 use super::grading::GradingFlags;
-use super::nearby::Finder;
+use super::nearby::{Finder, main_solution};
 use super::shard::ShardFlag;
 use super::watch::WatchFlag;
 use crate::judge::{FullMarking, SolutionResult};
 use crate::problem::{Test, Verdict};
-use crate::report::html::Judged;
+use crate::report::html::{self, Judged};
 use crate::report::{self, ResultFile};
-use crate::run;
 use crate::shard::Stamp;
+use crate::{class, run};
+use feedback::FeedbackFlags;
 use setup::JudgeSetup;
 
 /// Run solutions on tests, and give the verdict, time and memory for each
@@ -28,17 +30,18 @@ use setup::JudgeSetup;
     after_help = "Examples:
   refute judge sol.cpp                   takes the tests from a folder such as samples beside it
   refute judge sol.cpp --tests official --watch
-  refute judge submissions --problem homework --csv marks.csv",
+  refute judge submissions --problem homework --csv marks.csv
+  refute judge class.zip --problem homework --feedback pages --html class.html",
     mut_arg("watch", |arg| arg.conflicts_with_all(["csv", "junit"])),
     mut_arg("shard", |arg| arg.conflicts_with_all(["csv", "junit", "html"]))
 )]
 pub struct Args {
-    /// Source files, executables, quoted commands, or folders of submissions
-    #[arg(required = true, value_name = "SOLUTION")]
+    /// Source files, executables, quoted commands, or folders or zips of submissions [default: sol.* or main.* in this folder]
+    #[arg(value_name = "SOLUTION")]
     solutions: Vec<String>,
     #[command(flatten)]
     problem: ProblemFlag,
-    /// A folder or zip of tests, such as 1.in with 1.ans, or input1.txt with output1.txt [default: the problem's, or samples beside the solution]
+    /// A folder or zip of tests, such as 1.in with 1.ans, or input1.txt with output1.txt; or one input's file [default: the problem's, or samples beside the solution]
     #[arg(long, value_name = "DIR")]
     tests: Option<PathBuf>,
     /// Answers the tests that have no answer [default: the problem's]
@@ -63,6 +66,8 @@ pub struct Args {
     page: HtmlFlag,
     #[command(flatten)]
     files: ResultFileFlags,
+    #[command(flatten)]
+    feedback: FeedbackFlags,
     #[command(flatten)]
     shard: ShardFlag,
     #[command(flatten)]
@@ -93,16 +98,36 @@ impl ResultFileFlags {
 
 #[derive(Serialize)]
 pub struct Results<'a> {
-    pub solutions: &'a [SolutionResult],
+    solutions: Vec<Row<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub shard: Option<Stamp<FullMarking>>,
+    shard: Option<Stamp<FullMarking>>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    student: Option<&'a str>,
+    #[serde(flatten)]
+    result: &'a SolutionResult,
+}
+
+impl<'a> Results<'a> {
+    pub fn new(results: &'a [SolutionResult], shard: Option<Stamp<FullMarking>>) -> Self {
+        Self {
+            solutions: results.iter().map(|result| Row { student: None, result }).collect(),
+            shard,
+        }
+    }
 }
 
 pub fn run(mut args: Args) -> Result<Status> {
     args.build.prefer_sandbox();
-    if !args.problem.is_present() {
+    if args.solutions.is_empty() {
+        args.solutions.push(main_solution()?);
+    }
+    if args.problem.look_beside(&args.solutions[0]) {
         let mut finder = Finder::beside(&args.solutions[0])?;
-        if args.tests.is_none() {
+        if args.tests.is_none() && !args.problem.is_present() {
             args.tests = finder.tests()?;
         }
         // Beside one of several folders' solutions, a checker would be some student's.
@@ -139,15 +164,16 @@ fn judge(args: &Args, failed: &mut HashSet<String>) -> Result<Status> {
     let tests = &setup.tests;
     if tests.is_empty() {
         if args.format.json {
-            report::print_json(&Results { solutions: &[], shard })?;
+            report::print_json(&Results::new(&[], shard))?;
         }
         return Ok(Status::Success);
     }
 
-    let has_folder = args.solutions.iter().any(|text| Path::new(text).is_dir());
+    let has_folder = args.solutions.iter().any(|text| class::is_class(text.as_ref()));
+    let pages = args.feedback.paths(&setup)?;
     let (mut judged, mut gap) = (Judged::new(tests, setup.limits.cpu, setup.spec.as_ref()), "");
-    let solutions = setup.judge(|result| {
-        if page_file.is_some() {
+    let mut solutions = setup.judge(|result| {
+        if page_file.is_some() || !pages.is_empty() {
             judged.add(result);
         }
         if !args.format.json && !has_folder && !run::interrupted() {
@@ -159,22 +185,42 @@ fn judge(args: &Args, failed: &mut HashSet<String>) -> Result<Status> {
     // After Ctrl-C the results so far are shown, but they must not pass for a whole shard's,
     ensure!(shard.is_none() || !run::interrupted(), "interrupted");
     if args.format.json {
-        report::print_json(&Results { solutions: &solutions, shard })?;
-    } else if has_folder {
+        let mut results = Results::new(&solutions, shard);
+        for (row, submission) in results.solutions.iter_mut().zip(&setup.submissions) {
+            row.student = has_folder.then_some(&submission.name);
+        }
+        report::print_json(&results)?;
+    }
+    // Whatever a person reads calls a submission by its name.
+    solutions
+        .iter_mut()
+        .zip(&setup.submissions)
+        .for_each(|(it, own)| it.path.clone_from(&own.name));
+    if has_folder && !args.format.json {
         report::print(&report::judge::table(&solutions, tests))?;
     }
     // nor replace the files of a whole run.
     ensure!(!run::interrupted(), "interrupted");
 
+    // The marks are saved first, as the search for small inputs may be long.
+    let status = conclude(&solutions, tests, &files);
+    let shown = args.feedback.write(&pages, &setup, &judged, &solutions)?;
+    if !args.format.json {
+        report::print(&report::judge::shared_inputs(&solutions, &shown))?;
+    }
     if let Some(file) = page_file {
-        file.write(judged.page(&solutions, is_retry))?;
+        file.write(judged.page_with(
+            &solutions,
+            is_retry,
+            html::shared_mistakes(&solutions, &shown),
+        ))?;
     }
     if solutions.iter().all(|solution| solution.verdict != Some(Verdict::CE)) {
         let results = solutions.iter().flat_map(|solution| &solution.tests);
         *failed =
             results.filter(|it| it.verdict != Verdict::AC).map(|it| it.name.clone()).collect();
     }
-    conclude(&solutions, tests, &files)
+    status
 }
 
 /// Saves the results, and gives the exit status that they call for.
@@ -186,7 +232,8 @@ pub fn conclude(
     for file in files {
         file.write(solutions, tests)?;
     }
-    let unjudged = solutions.iter().filter(|result| result.verdict.is_none()).count();
+    let has_program = |it: &&SolutionResult| !it.message.starts_with(SolutionResult::NO_PROGRAM);
+    let unjudged = solutions.iter().filter(has_program).filter(|it| it.verdict.is_none()).count();
     ensure!(unjudged == 0, "{unjudged} of {} solutions could not be judged", solutions.len());
     Ok(Status::passed(solutions.iter().all(|result| result.verdict == Some(Verdict::AC))))
 }

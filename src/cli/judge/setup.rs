@@ -1,15 +1,15 @@
 //! One pass of `judge`: what the flags name, narrowed to the tests in hand, then built and judged.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use refute_generators::Spec;
 
 use super::Args;
+use crate::class::{self, Submission};
 use crate::cli::shard;
 use crate::judge::{
-    FullMarking, GradingPlan, Judge, Marking, Programs, SolutionResult, Sources, Submissions,
+    FullMarking, GradingPlan, Judge, Marking, Programs, SolutionResult, Solutions, Sources,
 };
 use crate::problem::{self, FullProblem, Group, Reference, Scheme, Test};
 use crate::program::Source;
@@ -19,14 +19,14 @@ use crate::shard::{Command, Digest, Shard, Stamp};
 
 pub struct JudgeSetup<'a> {
     args: &'a Args,
-    sources: Vec<Source>,
+    pub submissions: Vec<Submission>,
     pub tests: Vec<Test>,
     /// Empty unless all the tests are there, as a part of them cannot be scored.
     groups: Vec<Group>,
     scheme: Option<Scheme>,
     pub spec: Option<Spec>,
-    /// Only if some test lacks an answer.
     reference: Option<Reference>,
+    validators: Vec<Source>,
     plan: GradingPlan,
     pub limits: Limits,
 }
@@ -36,7 +36,7 @@ impl<'a> JudgeSetup<'a> {
         let problem = args.problem.load()?;
         let problem = problem.as_ref();
         problem.iter().flat_map(|it| &it.faults).for_each(report::warn);
-        let sources = sources(&args.solutions)?;
+        let submissions = submissions(&args.solutions)?;
         let spec = args.spec.as_ref().or(problem.and_then(|problem| problem.spec.as_ref()));
         let spec = spec.map(|path| problem::load_spec(path, &[])).transpose()?;
         let tests = tests(args, problem)?;
@@ -47,11 +47,14 @@ impl<'a> JudgeSetup<'a> {
         let scored = problem.filter(|_| args.tests.is_none());
         Ok(Self {
             args,
-            sources,
+            submissions,
             groups: scored.map(|problem| problem.groups.clone()).unwrap_or_default(),
             scheme: scored.and_then(|problem| problem.scheme.clone()),
             spec: spec.map(|file| file.spec),
-            reference: reference.filter(|_| tests.iter().any(|test| test.answer.is_none())),
+            reference: reference.filter(|_| {
+                args.feedback.feedback.is_some() || tests.iter().any(|test| test.answer.is_none())
+            }),
+            validators: problem.iter().flat_map(|it| it.validators()).cloned().collect(),
             plan: args.grading.plan(problem)?,
             limits: args.limits.limits(problem),
             tests,
@@ -81,7 +84,7 @@ impl<'a> JudgeSetup<'a> {
             digest = answer.iter().try_fold(digest.file(input)?, |digest, it| digest.file(it))?;
         }
         let job = shard::job(&self.plan, self.limits, &self.args.build)?
-            .with("solutions", Digest::of_programs(&self.sources)?)
+            .with("solutions", Digest::of_programs(self.sources())?)
             .with("reference", Digest::of_programs(self.reference.as_ref().map(|it| &it.source))?)
             .with("tests or groups", digest);
         report::note(format_args!("Shard {part} takes {} of {all}", self.tests.len()));
@@ -94,28 +97,27 @@ impl<'a> JudgeSetup<'a> {
         &self,
         mut show: impl FnMut(&SolutionResult) -> Result<()>,
     ) -> Result<Vec<SolutionResult>> {
-        let Self { args: Args { build, cold, jobs, .. }, sources, tests, .. } = self;
-        let helpers = Sources {
-            reference: self.reference.clone(),
-            start: cold.start(),
-            ..Sources::new(self.plan.clone())
-        };
+        let Self { submissions, tests, .. } = self;
         let (Programs { reference, grading, .. }, builds) =
-            build.programs(&helpers, &Vec::from_iter(sources))?;
-        let judge = Judge::by(grading, tests, reference.as_ref(), self.limits, jobs.count())?
+            self.args.build.programs(&self.helpers(), &Vec::from_iter(self.sources()))?;
+        let judge = Judge::by(grading, tests, reference.as_ref(), self.limits, self.jobs())?
             .with_groups(&self.groups)
             .with_scheme(self.scheme.clone())
             .with_spec(self.spec.as_ref());
 
-        let progress = Progress::with_steps(sources.len() * tests.len());
-        let mut results = Vec::new();
-        for (source, built) in sources.iter().zip(builds) {
-            progress.set(report::escape(source.to_string()));
-            let mut result = match judge.judge(built, || progress.step()) {
-                Err(error) if sources.len() > 1 && !(run::interrupted() && results.is_empty()) => {
-                    judge.unjudged(source, &error)
+        let progress = Progress::with_steps(submissions.len() * tests.len());
+        let (mut results, mut builds) = (Vec::new(), builds.into_iter());
+        for Submission { name, path, source, .. } in submissions {
+            progress.set(report::escape(name));
+            let may_go_on = || submissions.len() > 1 && !(run::interrupted() && results.is_empty());
+            let mut result = match source {
+                Err(why) => judge.without_program(path, why),
+                Ok(source) => {
+                    match judge.judge(builds.next().expect("each was built"), || progress.step()) {
+                        Err(error) if may_go_on() => judge.unjudged(source, &error),
+                        result => result?,
+                    }
                 }
-                result => result?,
             };
             progress.reach((results.len() + 1) * tests.len());
             progress.suspend(|| show(&result))?;
@@ -123,6 +125,27 @@ impl<'a> JudgeSetup<'a> {
             results.push(result);
         }
         Ok(results)
+    }
+
+    /// All that a search needs, and the submissions at these places, each of which has a program.
+    pub fn build_for_search(&self, places: &[usize]) -> Result<(Programs, Solutions)> {
+        let sources = Vec::from_iter(places.iter().flat_map(|&at| &self.submissions[at].source));
+        let helpers =
+            Sources { validators: self.validators.clone(), limits: self.limits, ..self.helpers() };
+        self.args.build.programs(&helpers, &sources)
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.args.jobs.count()
+    }
+
+    fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.submissions.iter().flat_map(|it| &it.source)
+    }
+
+    fn helpers(&self) -> Sources {
+        let (reference, start) = (self.reference.clone(), self.args.cold.start());
+        Sources { reference, start, ..Sources::new(self.plan.clone()) }
     }
 }
 
@@ -144,23 +167,26 @@ fn tests(args: &Args, problem: Option<&FullProblem>) -> Result<Vec<Test>> {
     Ok(tests)
 }
 
-fn sources(arguments: &[String]) -> Result<Vec<Source>> {
-    let mut sources = Vec::new();
+fn submissions(arguments: &[String]) -> Result<Vec<Submission>> {
+    let mut all = Vec::new();
     for text in arguments {
-        if !Path::new(text).is_dir() {
-            sources.push(Source::parse(text)?);
+        if !class::is_class(text.as_ref()) {
+            let source = Source::parse(text)?;
+            let (name, path) = (source.to_string(), source.to_string());
+            all.push(Submission { name, path, source: Ok(source), parts: Vec::new() });
             continue;
         }
-        let found = Submissions::find(text.as_ref())?;
-        for (paths, why) in
-            [(found.left_out, "not source files"), (found.modules, "modules of a main.py")]
-        {
-            if !paths.is_empty() {
-                let names: Vec<_> = paths.iter().map(|path| report::path(path)).collect();
-                report::warn(format_args!("left out, as {why}: {}", names.join(", ")));
-            }
+        let found = class::submissions(text.as_ref())?;
+        if !found.left_out.is_empty() {
+            let names = Vec::from_iter(found.left_out.iter().map(|path| report::path(path)));
+            report::warn(format_args!("left out, as not source files: {}", names.join(", ")));
         }
-        sources.extend(found.sources);
+        for Submission { name, parts, .. } in
+            found.submissions.iter().filter(|it| !it.parts.is_empty())
+        {
+            report::note(format_args!("{name} is built from {}", parts.join(", ")));
+        }
+        all.extend(found.submissions);
     }
-    Ok(sources)
+    Ok(all)
 }

@@ -4,17 +4,21 @@ use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::Result;
+
 use super::clues::ClueFlags;
 use crate::cli::flags::{
     BuildFlags, ColdFlag, HtmlFlag, JobsFlag, JsonFlag, LimitFlags, ProblemFlag, SpecFlags,
     duration,
 };
 use crate::cli::grading::GradingFlags;
+use crate::cli::nearby::main_solution;
 use crate::{report, text};
 
 #[derive(clap::Args)]
 pub struct StressFlags {
-    /// A source file, an executable or a quoted command
+    /// A source file, an executable or a quoted command [default: sol.* or main.* in this folder]
+    #[arg(default_value = "", hide_default_value = true)]
     pub solution: String,
     /// A program that is trusted to be right, such as a brute force; without one, only crashes,
     /// limits and a checker program are tried [default: the problem's, or brute.* beside the solution]
@@ -57,19 +61,38 @@ pub struct StressFlags {
 }
 
 impl StressFlags {
+    /// Finds the solution if none was named, and says whether to look for programs beside it.
+    pub fn settle_solution(&mut self) -> Result<bool> {
+        if self.solution.is_empty() {
+            self.solution = main_solution()?;
+        }
+        Ok(self.problem.look_beside(&self.solution))
+    }
+
     /// The command that searches under the same rules, but for the generator, quoted for a shell.
     pub(super) fn command(&self) -> String {
+        self.line("stress", self.reference.as_ref(), |_| true)
+    }
+
+    /// The same for the command that runs the solution once, to which an input can be added.
+    pub(super) fn run_command(&self) -> String {
+        let kept =
+            ["--problem", "--input-file", "--output-file", "-I", "--flags", "--sanitize", "--raw"];
+        self.line("run", None, |flag| kept.contains(&flag))
+    }
+
+    fn line(&self, command: &str, second: Option<&String>, keeps: impl Fn(&str) -> bool) -> String {
         // A word that starts with a dash would pass for a flag.
         let program = |text: &String| match text.starts_with('-') {
             true => format!("./{text}"),
             false => text.clone(),
         };
         let refute = env::args_os().next().unwrap_or_else(|| "refute".into());
-        let mut words = vec![refute.to_string_lossy().into_owned(), "stress".into()];
-        words.extend([&self.solution].into_iter().chain(&self.reference).map(program));
+        let mut words = vec![refute.to_string_lossy().into_owned(), command.into()];
+        words.extend([&self.solution].into_iter().chain(second).map(program));
 
         let mut add = |flag: &str, values: &mut dyn Iterator<Item = String>| {
-            for value in values {
+            for value in values.filter(|_| keeps(flag)) {
                 match value.starts_with('-') {
                     true => words.push(format!("{flag}={value}")),
                     false => words.extend([flag.to_owned(), value]),
@@ -92,10 +115,13 @@ impl StressFlags {
         add("-I", &mut self.build.include_dirs.iter().map(shown));
         add("--flags", &mut self.build.flags.iter().cloned());
         add("--out", &mut self.out.iter().map(shown));
-        words.extend(self.no_reference.then(|| "--no-reference".into()));
-        words.extend(self.build.sanitize.then(|| "--sanitize".into()));
-        words.extend(self.build.sandbox.then(|| "--sandbox".into()));
-        words.extend(text::is_raw().then(|| "--raw".into()));
+        let switches = [
+            ("--no-reference", self.no_reference),
+            ("--sanitize", self.build.sanitize),
+            ("--sandbox", self.build.sandbox),
+            ("--raw", text::is_raw()),
+        ];
+        words.extend(switches.iter().filter(|it| it.1 && keeps(it.0)).map(|it| it.0.into()));
         words.iter().map(|word| report::quote(word)).collect::<Vec<_>>().join(" ")
     }
 }

@@ -65,7 +65,7 @@ impl<'a> StressSetup<'a> {
         let spec = if stated.is_some() { stated } else { flags.spec.load(problem)? };
         let (mut grading, mut limits) =
             (flags.grading.plan(problem)?, flags.limits.limits(problem));
-        if problem.is_none() {
+        if problem.is_none_or(|it| crate::problem::is_bare(&it.folder)) {
             clues.settle(&flags.limits, &mut limits, &mut grading)?;
         }
         let sources = Sources {
@@ -166,7 +166,14 @@ impl<'a> StressSetup<'a> {
 
     fn next_steps(&self) -> Option<NextSteps> {
         let generator = self.sources.generators.first().map(Source::to_string);
+        // A debugger would run the solution outside the sandbox.
+        let last_word = match (self.flags.build.sandbox, self.solution.can_debug()) {
+            (true, _) => " --sandbox",
+            (_, true) => " --debug",
+            _ => "",
+        };
         Some(NextSteps {
+            run: self.flags.run_command() + last_word,
             command: self.flags.command(),
             generator,
             can_sanitize: self.solution.can_sanitize() && !self.flags.build.sanitize,

@@ -18,6 +18,10 @@ const isModule = source.endsWith(".mjs") || needsModule();
 const copy = isModule ? "main.mjs" : "main.cjs";
 fs.writeFileSync(`${out}/${copy}`, text);
 fs.symlinkSync(copy, `${out}/program`);
+// Node takes a `.js` file for a module only if a package.json says so.
+const exportsAsModule = (file) => /^\s*export\b/m.test(fs.readFileSync(file, "utf8"));
+const type = isModule && others.some(exportsAsModule) ? "module" : "commonjs";
+fs.writeFileSync(`${out}/package.json`, JSON.stringify({ type }));
 
 function needsModule() {
     try {

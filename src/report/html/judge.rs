@@ -23,7 +23,7 @@ pub struct Judged<'a> {
     pub(super) tests: &'a [Test],
     pub(super) limit: Duration,
     spec: Option<&'a Spec>,
-    failures: Vec<Markup>,
+    pub(super) failures: Vec<Markup>,
 }
 
 impl<'a> Judged<'a> {
@@ -49,16 +49,32 @@ impl<'a> Judged<'a> {
 
     /// The page on the solutions that were added. `is_retry` if the tests are those that failed before.
     pub fn page(&self, results: &[SolutionResult], is_retry: bool) -> Page {
+        self.page_with(results, is_retry, html! {})
+    }
+
+    /// The same, with a part that goes after the table of several solutions.
+    pub(crate) fn page_with(
+        &self,
+        results: &[SolutionResult],
+        is_retry: bool,
+        more: Markup,
+    ) -> Page {
         let caveat = html! {
             @if is_retry { p.remark { "Only the tests that failed before were run." } }
         };
         match results {
-            [only] => self.one(only, caveat),
-            _ => self.many(&Vec::from_iter(results), caveat),
+            [only] => self.one(only, html! { (caveat) (self.failures[0]) }, &|_| true),
+            _ => self.many(&Vec::from_iter(results), caveat, more),
         }
     }
 
-    fn one(&self, result: &SolutionResult, caveat: Markup) -> Page {
+    /// A test's message is shown if its name `is_open`.
+    pub(super) fn one(
+        &self,
+        result: &SolutionResult,
+        opening: Markup,
+        is_open: &dyn Fn(&str) -> bool,
+    ) -> Page {
         let score = format!("Score {} of {}.", points(result.score), points(result.max_score));
         let heading = Heading {
             subject: &escape(&result.path),
@@ -70,18 +86,17 @@ impl<'a> Judged<'a> {
             },
         };
         let body = html! {
-            (caveat)
-            (self.failures[0])
+            (opening)
             @if !result.tests.is_empty() {
                 (groups(result))
                 h2 { "Tests" }
-                (self.runs(&Vec::from_iter(&result.tests)))
+                (self.runs(&Vec::from_iter(&result.tests), is_open))
             }
         };
         Page::new(heading, body)
     }
 
-    fn many(&self, results: &[&SolutionResult], caveat: Markup) -> Page {
+    fn many(&self, results: &[&SolutionResult], caveat: Markup, more: Markup) -> Page {
         let accepted = results.iter().filter(|it| it.verdict == Some(Verdict::AC)).count();
         let heading = Heading {
             subject: &count(results.len() as u64, "solution"),
@@ -89,17 +104,23 @@ impl<'a> Judged<'a> {
             title: &format!("{accepted} of {} accepted", results.len()),
             detail: &format!("On {}.", count(self.tests.len() as u64, "test")),
         };
-        Page::new(heading, html! { (caveat) (self.comparison(results, &[])) })
+        Page::new(heading, html! { (caveat) (self.comparison(results, &[], more)) })
     }
 
     /// The table, the times, and then each solution by itself.
-    pub(super) fn comparison(&self, results: &[&SolutionResult], expected: &[Markup]) -> Markup {
+    pub(super) fn comparison(
+        &self,
+        results: &[&SolutionResult],
+        expected: &[Markup],
+        more: Markup,
+    ) -> Markup {
         let names = short_names(results);
         let links = Vec::from_iter(results.iter().zip(&names).zip(1..).map(|((result, name), number)| {
             html! { a href={ "#solution-" (number) } title=(escape(&result.path)) { bdi { (name) } } }
         }));
         html! {
             (matrix(results, &links, expected, self.tests, self.limit))
+            (more)
             (times::chart(results, &links, self.limit))
             h2 { "Each solution" }
             @for (index, (result, failure)) in results.iter().zip(&self.failures).enumerate() {
@@ -128,12 +149,12 @@ impl<'a> Judged<'a> {
         }
         let (listed, more) = notable.split_at(notable.len().min(MOST_LISTED));
         html! {
-            @if !listed.is_empty() { h3 { (title) } (self.runs(listed)) }
+            @if !listed.is_empty() { h3 { (title) } (self.runs(listed, &|_| true)) }
             @if !more.is_empty() { p.legend { "… " (count(more.len() as u64, "more test")) } }
         }
     }
 
-    fn runs(&self, tests: &[&TestResult]) -> Markup {
+    fn runs(&self, tests: &[&TestResult], is_open: &dyn Fn(&str) -> bool) -> Markup {
         html! {
             div.scroll tabindex="0" { table.runs {
                 thead { tr {
@@ -149,7 +170,7 @@ impl<'a> Judged<'a> {
                         td.number { (thousands(test.memory_kib.div_ceil(1024))) " MiB" }
                         td.message {
                             @if test.close { "Close to the time limit; rerun alone. " }
-                            (first_line(&test.message))
+                            @if is_open(&test.name) { (first_line(&test.message)) }
                         }
                     }
                 }

@@ -8,7 +8,7 @@ use super::{badge, times};
 use crate::judge::{SolutionResult, TestResult};
 use crate::problem::{Test, Verdict};
 use crate::report::escape;
-use crate::report::verdicts::{cell, points};
+use crate::report::verdicts::{cell, points, score};
 
 /// If a test's name is longer than this, all the names are set upright.
 const LEVEL_NAME: usize = 4;
@@ -44,8 +44,10 @@ pub fn matrix(
                         th.name scope="row" { (links[index]) }
                         @if let Some(expected) = expected.get(index) { td { (expected) } }
                         td { (badge(result.verdict)) }
-                        td.number { b { (points(result.score)) } }
-                        @for group in &result.groups { td.number { (points(group.score)) } }
+                        td.number { b { (score(result)) } }
+                        @for group in &result.groups {
+                            td.number { @if result.verdict.is_some() { (points(group.score)) } }
+                        }
                         @for test in &result.tests { (run(test, limit)) }
                         @if result.tests.is_empty() { td.dim colspan=(tests.len()) { "not run" } }
                     }

@@ -5,6 +5,7 @@
 
 mod drawing;
 mod evidence;
+mod feedback;
 mod file;
 mod judge;
 mod listing;
@@ -15,6 +16,7 @@ mod verify;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+pub(crate) use feedback::shared_mistakes;
 pub use file::PageFile;
 pub use judge::Judged;
 pub use stress::compile_error;

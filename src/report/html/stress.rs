@@ -55,6 +55,10 @@ fn counterexample(
             p { "Saved to " code { (path(file)) } ". Run it again:" }
             pre.shell { (escape(setting.repeat)) }
         }
+        @if let Some(command) = found::debug_command(found, context) {
+            p { "To look into it:" }
+            pre.shell { (escape(command)) }
+        }
     };
     let against = setting.reference.map(|it| format!(" Compared with {}.", escape(it)));
     let detail = format!("On {}.{}", found::history(found, context), against.unwrap_or_default());

@@ -44,7 +44,7 @@ impl Judged<'_> {
             @for slow in &strength.overruns { p { bdi { (escape(&slow.solution)) } " " (overrun(slow)) "." } }
             @if let Some(report) = &strength.mutants { (survivors(report)) }
             @if !results.is_empty() {
-                (self.comparison(&results, &Vec::from_iter(found.solutions.iter().map(expectation))))
+                (self.comparison(&results, &Vec::from_iter(found.solutions.iter().map(expectation)), html! {}))
             }
         };
         Page::new(heading, body)

@@ -37,9 +37,20 @@ pub fn counterexample(found: &Counterexample, context: &Context) -> String {
         .path
         .as_ref()
         .map(|file| format!("Saved to {}. Run it again: {}", path(file), setting.repeat));
-    let closing: String =
-        remarks(found, context).into_iter().chain(saved).map(|line| line + "\n").collect();
+    let debug = debug_command(found, context).map(|it| format!("To look into it: {it}"));
+    let closing: String = remarks(found, context)
+        .into_iter()
+        .chain(debug)
+        .chain(saved)
+        .map(|line| line + "\n")
+        .collect();
     format!("{title} on {}\n\n{block}\n{closing}", history(found, context))
+}
+
+/// The command that runs the solution on the saved input. An interactor's input is not for it.
+pub fn debug_command(found: &Counterexample, context: &Context) -> Option<String> {
+    let file = found.path.as_ref().filter(|_| found.failure.evidence.transcript.is_none())?;
+    Some(format!("{} {}", context.next.as_ref()?.run, quote(&file.to_string_lossy())))
 }
 
 /// Where the input came from, and how it was made smaller.

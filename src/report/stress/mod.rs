@@ -43,6 +43,8 @@ pub(crate) struct Context<'a> {
 pub(crate) struct NextSteps {
     /// This search's command, quoted for a shell, without its generator, seed and budget.
     pub command: String,
+    /// The command that runs the solution on a file that is added to it, in a debugger if it can.
+    pub run: String,
     pub generator: Option<String>,
     pub can_sanitize: bool,
     /// Whether the spec is from a statement that was not fully understood.

@@ -21,7 +21,7 @@ pub use system::{confine_launcher, confine_program, sandbox_gaps};
 /// How many files a program may keep in its scratch folder.
 const MOST_FILES: usize = 1000;
 /// The variables that reach a program, by the start of their names. Others may hold secrets.
-const VARIABLES: [&str; 15] = [
+const VARIABLES: [&str; 16] = [
     "PATH",
     "HOME",
     "LANG",
@@ -31,6 +31,7 @@ const VARIABLES: [&str; 15] = [
     "CPATH",
     "C_INCLUDE_PATH",
     "CPLUS_INCLUDE_PATH",
+    "CARGO_HOME",
     "RUSTUP_HOME",
     "RUSTUP_TOOLCHAIN",
     "JAVA_HOME",

@@ -14,6 +14,7 @@ pub struct Ledger {
     pub first_waste: Option<String>,
     /// The first answer, and whether any other has differed from it.
     answers: Option<(Vec<u8>, bool)>,
+    slowest_weight: std::time::Duration,
 }
 
 impl Ledger {
@@ -28,6 +29,7 @@ impl Ledger {
             },
             first_waste: None,
             answers: None,
+            slowest_weight: Default::default(),
         }
     }
 
@@ -40,8 +42,12 @@ impl Ledger {
             variants.extend((!variants.contains(&candidate.variant)).then_some(candidate.variant));
         } else {
             peaks.memory_kib = peaks.memory_kib.max(seen.solution_memory_kib);
-            if seen.solution_time > peaks.slowest.0 {
-                peaks.slowest = (seen.solution_time, candidate.any_shape().map(String::from));
+            // Times vary a little, and only an input with a shape can be named and grown.
+            let shape = candidate.any_shape();
+            let weight = seen.solution_time * if shape.is_some() { 5 } else { 4 };
+            peaks.slowest.0 = peaks.slowest.0.max(seen.solution_time);
+            if weight > self.slowest_weight {
+                (self.slowest_weight, peaks.slowest.1) = (weight, shape.map(String::from));
                 candidate.text().clone_into(slowest_input);
             }
         }

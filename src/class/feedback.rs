@@ -1,0 +1,136 @@
+//! Finds a small input on which a student's program fails, which gives no hidden test away.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use refute_generators::{Spec, infer};
+use tempfile::TempDir;
+
+use crate::judge::{Programs, SolutionResult};
+use crate::problem::{self, SpecFile, Test};
+use crate::program::Program;
+use crate::stress::{Budget, Counterexample, Saved, SearchPlan, StressTest, Supply, Variant};
+use crate::{files, run, text};
+
+/// Fixed, so that students with the same mistake tend to meet the same input.
+const SEED: u64 = 1;
+const SEARCH_TIME: Duration = Duration::from_secs(3);
+const MINIMISE_TIME: Duration = Duration::from_secs(5);
+/// What is left of a hidden test is shown only if it has at most so many tokens, and half the test's.
+const MOST_LEFT: u64 = 60;
+
+/// An input for a student's page.
+pub type Shown = Counterexample;
+
+pub struct Coach<'a> {
+    programs: &'a Programs,
+    spec: SpecFile,
+    tests: &'a [Test],
+    shows_tests: bool,
+    jobs: usize,
+    /// Holds the inputs that were found for earlier students, which are tried first.
+    found: TempDir,
+}
+
+impl<'a> Coach<'a> {
+    /// Without a `spec`, inputs stay within what the tests show.
+    pub fn new(
+        programs: &'a Programs,
+        spec: Option<&Spec>,
+        tests: &'a [Test],
+        shows_tests: bool,
+        jobs: usize,
+    ) -> Result<Self> {
+        ensure!(programs.reference.is_some(), "there is no reference; give --reference PROGRAM");
+        let spec = match spec {
+            Some(spec) => spec.clone(),
+            None => learn(tests).context("the tests show no format; give --spec FILE")?,
+        };
+        let spec = SpecFile { path: "the spec".into(), spec, is_narrowed: false };
+        Ok(Self {
+            programs,
+            spec,
+            tests,
+            shows_tests,
+            jobs,
+            found: files::temporary_folder("feedback")?,
+        })
+    }
+
+    pub fn spec(&self) -> &Spec {
+        &self.spec.spec
+    }
+
+    /// A fresh input, or failing that, a small part of the first test that `result` failed.
+    pub fn failing_input(
+        &self,
+        program: &Program,
+        result: &SolutionResult,
+    ) -> Result<Option<Shown>> {
+        let saved = Saved::new(Some(self.found.path()), &program.source);
+        let plan =
+            SearchPlan { needs_answer: true, ..SearchPlan::new(Supply::Drawn(&self.spec), SEED) };
+        let budget = Budget { runs: None, time: Some(SEARCH_TIME), ends_when_dry: true };
+        // A student has to be able to see the failure in an ordinary run.
+        let is_plain = |it: &Shown| it.failure.variant == Variant::Ordinary;
+        let fresh = self
+            .test(program, &saved)
+            .search(plan, budget)?
+            .outcome
+            .counterexample
+            .filter(is_plain);
+        ensure!(!run::interrupted(), "interrupted");
+        let failed =
+            result.first_failure().and_then(|run| self.tests.iter().find(|it| it.name == run.name));
+        match failed {
+            Some(test) if fresh.is_none() => {
+                Ok(self.part_of(&test.input, program)?.filter(is_plain))
+            }
+            _ => Ok(fresh),
+        }
+    }
+
+    fn part_of(&self, test: &Path, program: &Program) -> Result<Option<Shown>> {
+        // It is saved apart, or the next student would be shown it.
+        let apart = files::temporary_folder("feedback")?;
+        let saved = Saved::new(Some(apart.path()), &program.source);
+        let found =
+            self.test(program, &saved).minimise_file(test, &[], None)?.outcome.counterexample;
+        let whole = text::read_test(test)?
+            .split(u8::is_ascii_whitespace)
+            .filter(|it| !it.is_empty())
+            .count();
+        Ok(found.filter(|it| self.shows_tests || it.tokens <= MOST_LEFT.min(whole as u64 / 2)))
+    }
+
+    fn test<'t>(&'t self, program: &'t Program, saved: &'t Saved) -> StressTest<'t> {
+        StressTest {
+            spec: Some(&self.spec),
+            minimise_time: Some(MINIMISE_TIME),
+            ..StressTest::quiet(self.programs, program, saved, self.jobs)
+        }
+    }
+}
+
+fn learn(tests: &[Test]) -> Result<Spec> {
+    let inputs = Vec::from_iter(tests.iter().map(|it| it.input.clone()));
+    let samples = problem::read_samples(&inputs)?;
+    Ok(infer(&Vec::from_iter(samples.iter().map(Vec::as_slice)))?.as_seen)
+}
+
+/// Each input with the students who were shown it, by their places; the most common first.
+pub fn shared_inputs(shown: &[Option<Shown>]) -> Vec<(&Shown, Vec<usize>)> {
+    let mut groups = Vec::<(&Shown, Vec<usize>)>::new();
+    for (at, own) in shown.iter().enumerate().filter_map(|(at, it)| Some((at, it.as_ref()?))) {
+        match groups
+            .iter_mut()
+            .find(|(it, _)| it.failure.evidence.input == own.failure.evidence.input)
+        {
+            Some((_, students)) => students.push(at),
+            None => groups.push((own, vec![at])),
+        }
+    }
+    groups.sort_by_key(|(_, students)| std::cmp::Reverse(students.len()));
+    groups
+}

@@ -1,0 +1,103 @@
+//! `judge --feedback`: a page for each student.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::setup::JudgeSetup;
+use crate::class::{Coach, Shown};
+use crate::judge::SolutionResult;
+use crate::report::html::{Judged, PageFile};
+use crate::report::{self, Progress};
+use crate::run;
+
+const LONGEST_NAME: usize = 50;
+
+#[derive(clap::Args)]
+pub struct FeedbackFlags {
+    /// Write a page for each submission into this folder, with a small input on which it fails
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["shard", "watch"])]
+    pub feedback: Option<PathBuf>,
+    /// Let those pages show the first test that failed, even if it is no sample
+    #[arg(long, requires = "feedback")]
+    show_tests: bool,
+}
+
+impl FeedbackFlags {
+    /// The file for each submission, if pages are wanted. Fails if any may not be written.
+    pub fn paths(&self, setup: &JudgeSetup) -> Result<Vec<PathBuf>> {
+        let Some(folder) = &self.feedback else { return Ok(Vec::new()) };
+        let mut taken = HashSet::new();
+        let paths = Vec::from_iter(
+            setup.submissions.iter().map(|it| page_path(folder, &it.name, &mut taken)),
+        );
+        paths.iter().try_for_each(|it| PageFile::open(it).map(drop))?;
+        Ok(paths)
+    }
+
+    /// Writes the pages, and gives the input that each one shows.
+    pub fn write(
+        &self,
+        paths: &[PathBuf],
+        setup: &JudgeSetup,
+        judged: &Judged,
+        results: &[SolutionResult],
+    ) -> Result<Vec<Option<Shown>>> {
+        let Some(folder) = &self.feedback else { return Ok(Vec::new()) };
+        let failing =
+            Vec::from_iter((0..results.len()).filter(|&at| results[at].first_failure().is_some()));
+        let (programs, built) = setup.build_for_search(&failing)?;
+        let coach =
+            Coach::new(&programs, setup.spec.as_ref(), &setup.tests, self.show_tests, setup.jobs());
+        let coach = coach
+            .inspect_err(|why| {
+                report::warn(format_args!("the pages show no small input, as {why:#}"))
+            })
+            .ok();
+
+        let (progress, mut shown) =
+            (Progress::with_steps(failing.len()), Vec::from_iter(results.iter().map(|_| None)));
+        for ((&at, program), coach) in failing.iter().zip(built).zip(coach.iter().cycle()) {
+            progress.set(format!(
+                "Looking for a small input for {}",
+                report::escape(&results[at].path)
+            ));
+            let found = coach.failing_input(&program?, &results[at]);
+            ensure!(!run::interrupted(), "interrupted");
+            shown[at] = found.unwrap_or_else(|why| {
+                progress.suspend(|| {
+                    report::warn(format_args!("no small input for {}: {why:#}", results[at].path))
+                });
+                None
+            });
+            progress.step();
+        }
+        drop(progress);
+
+        let is_open = |test: &str| self.show_tests || test.starts_with("sample");
+        for (at, (path, result)) in paths.iter().zip(results).enumerate() {
+            let own = shown[at].as_ref().zip(coach.as_ref().map(Coach::spec));
+            PageFile::open(path)?.write(judged.feedback(at, result, own, &is_open))?;
+        }
+        report::note(format_args!(
+            "Wrote {} to {}",
+            report::count(paths.len() as u64, "page"),
+            folder.display()
+        ));
+        Ok(shown)
+    }
+}
+
+/// A file in `folder` that is named after a student, and differs from those `taken` by more than case.
+fn page_path(folder: &Path, student: &str, taken: &mut HashSet<String>) -> PathBuf {
+    let is_safe =
+        |c: char| c.is_alphanumeric() || " -'()".contains(c) || ('\u{300}'..'\u{370}').contains(&c);
+    let name = String::from_iter(
+        student.chars().map(|c| if is_safe(c) { c } else { '_' }).take(LONGEST_NAME),
+    );
+    let mut names =
+        [name.clone()].into_iter().chain((2..).map(|number| format!("{name}-{number}")));
+    let free = names.find(|it| taken.insert(it.to_lowercase())).expect("numbers never end");
+    folder.join(free + ".html")
+}

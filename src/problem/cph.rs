@@ -1,0 +1,50 @@
+//! The samples that the editor extension CPH keeps for `NAME` in `.cph/.NAME_HASH.prob`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use tempfile::TempDir;
+
+use crate::{files, text};
+
+#[derive(Deserialize)]
+struct Saved {
+    tests: Vec<Sample>,
+}
+
+#[derive(Deserialize)]
+struct Sample {
+    input: String,
+    output: String,
+}
+
+pub fn is_saved_problem(path: &Path) -> bool {
+    path.is_file() && path.extension().is_some_and(|ending| ending == "prob")
+}
+
+/// The file for `source`. The hash is of its whole path, so after a move there may be several.
+pub fn beside(source: &Path) -> Option<PathBuf> {
+    let start = format!(".{}_", files::name(source));
+    let paths = source.with_file_name(".cph").read_dir().ok()?.flatten().map(|entry| entry.path());
+    let own = paths.filter(|it| files::name(it).starts_with(&start) && is_saved_problem(it));
+    own.max_by_key(|it| it.metadata().and_then(|it| it.modified()).ok())
+}
+
+/// A temporary folder with the samples as `N.in` and `N.ans`.
+pub fn unpack(path: &Path) -> Result<TempDir> {
+    let saved: Saved = serde_json::from_slice(&text::read_test(path)?).with_context(|| {
+        format!("cannot read the samples in {}; save them again in CPH", path.display())
+    })?;
+    let folder = files::temporary_folder("cph")?;
+    for (number, Sample { input, output }) in (1..).zip(saved.tests) {
+        // CPH saves a box that was never filled in as blank text, and trims the others.
+        for (ending, text) in [("in", &input), ("ans", &output)] {
+            if !input.trim().is_empty() && !text.trim().is_empty() {
+                let file = folder.path().join(format!("{number}.{ending}"));
+                files::write_new(&file, format!("{}\n", text.trim_end()).as_bytes())?;
+            }
+        }
+    }
+    Ok(folder)
+}

@@ -1,0 +1,139 @@
+//! `refute judge` on a class: one row and one page for each student.
+
+use std::io::{Cursor, Write};
+
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+use crate::common::{Folder, has};
+
+const RIGHT: &str = "print(abs(int(input())))";
+const WRONG: &str = "print(int(input()))";
+
+fn zip(entries: &[(impl AsRef<str>, Vec<u8>)]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, contents) in entries {
+        zip.start_file(name.as_ref(), SimpleFileOptions::default()).unwrap();
+        zip.write_all(contents).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn homework() -> Folder {
+    let files = [("t/1.in", "-987654\n"), ("t/1.ans", "987654\n"), ("s", "n: -999999..999999")];
+    let folder = Folder::with(&files);
+    folder.write("right.py", RIGHT);
+    folder
+}
+
+/// Each student, their verdict, and their files.
+type Class = Vec<(&'static str, &'static str, Vec<(&'static str, Vec<u8>)>)>;
+
+fn class() -> Class {
+    let in_c = [
+        ("hw/src/a.c", "#include \"u.h\"\nint main() { show(); }".into()),
+        ("hw/src/u.c", "#include <stdio.h>\nvoid show() { int n; scanf(\"%d\", &n); printf(\"%d\", n < 0 ? -n : n); }".into()),
+        ("hw/src/test_u.c", "int main() { return 1; }".into()),
+        ("hw/include/u.h", "void show();".into()),
+    ];
+    let java =
+        "class Go { public static void main(String[] a) { System.out.print(Util.read()); } }";
+    let util = "class Util { static int read() { return Math.abs(new java.util.Scanner(System.in).nextInt()); } }";
+    let module = "import fs from 'fs';\nexport const n = Math.abs(fs.readFileSync(0, 'utf8'));";
+    vec![
+        ("Ann", "AC", vec![("hw.zip", zip(&[("again.zip", zip(&in_c))]))]),
+        ("Bo", "AC", vec![("Go.java", java.into()), ("Util.java", util.into())]),
+        (
+            "Cy",
+            "AC",
+            vec![
+                ("a.js", "import {n} from './u.js';\nconsole.log(n)".into()),
+                ("u.js", module.into()),
+            ],
+        ),
+        ("Di", "", vec![("essay.pdf", "%PDF".into())]),
+        ("Ed", "", vec![("main.py.txt", RIGHT.into())]),
+        ("Flo", "", vec![("hw.zip", "torn".into())]),
+        (
+            "José",
+            "AC",
+            vec![("go.py", "import util".into()), ("util.py", RIGHT.into()), ("r.pdf", vec![])],
+        ),
+        ("Zoë", "WA", vec![("a.py", WRONG.into())]),
+    ]
+}
+
+#[test]
+fn every_student_has_one_row_however_the_class_is_packed() {
+    if !["gcc", "javac", "node", "python3"].into_iter().all(has) {
+        return;
+    }
+    let folder = homework();
+    let namings: [fn(&str, &str) -> String; 4] = [
+        |who, file| format!("{who}_17_assignsubmission_file_/{file}"),
+        |who, file| format!("{who}_17_assignsubmission_file_{file}"),
+        |who, file| format!("{who}_LATE_1717_2828_{file}"),
+        |who, file| format!("homework 1/{who}/{file}"),
+    ];
+    for naming in namings {
+        let files = class().into_iter().flat_map(|(who, _, files)| {
+            files.into_iter().map(move |(file, contents)| (naming(who, file), contents))
+        });
+        folder.write("class.zip", zip(&Vec::from_iter(files)));
+        let run = folder.refute("judge class.zip --tests t --csv marks.csv").exits(1);
+        run.prints("main.py.txt should be called main.py").prints("essay.pdf is not a source file");
+        let csv = folder.read("marks.csv");
+        let rows = csv.lines().skip(1).map(|it| Vec::from_iter(it.split(',').take(3)).join(","));
+        let score = |verdict| {
+            [("AC", "100"), ("WA", "0")].iter().find(|it| it.0 == verdict).map_or("", |it| it.1)
+        };
+        let expected = class()
+            .into_iter()
+            .map(|(who, verdict, _)| format!("{who},{verdict},{}", score(verdict)));
+        assert_eq!(Vec::from_iter(rows), Vec::from_iter(expected));
+    }
+}
+
+#[test]
+fn a_folder_that_is_one_program_is_judged_as_one() {
+    if has("python3") {
+        let folder = homework();
+        folder.write("ann/go.py", "import util");
+        folder.write("ann/util.py", RIGHT);
+        let json = folder.refute("judge ann --tests t --json").exits(0).json();
+        let [only] = &json["solutions"].as_array().unwrap()[..] else { panic!("{json}") };
+        assert_eq!((&only["student"], &only["path"]), (&"ann".into(), &"ann/go.py".into()));
+    }
+}
+
+#[test]
+fn a_page_shows_a_small_input_and_nothing_that_is_hidden() {
+    if !has("python3") {
+        return;
+    }
+    let folder = homework();
+    for (name, text) in [
+        ("ann/a.py", WRONG),
+        ("<b>/a.py", "print(max(0, int(input())))"),
+        ("cy/a.py", RIGHT),
+        ("di.pdf", ""),
+    ] {
+        folder.write(&format!("class/{name}"), text);
+    }
+    let command =
+        "judge class --tests t --reference right.py --spec s --feedback out --html all.html";
+    folder.refute(command).exits(1).prints("2 students fail on the same input: <b>, ann");
+    let [ann, odd, cy, di] =
+        ["ann", "_b_", "cy", "di"].map(|it| folder.read(&format!("out/{it}.html")));
+    assert!(
+        ann.contains("A small input") && ann.contains(">-1<") && !ann.contains("&lt;b&gt;"),
+        "{ann}"
+    );
+    assert!([&ann, &odd].iter().all(|it| !it.contains("987654")));
+    assert!(cy.contains("Accepted") && di.contains("di.pdf is not a source file"));
+    assert!(folder.read("all.html").contains("2 students"));
+
+    folder.refute(&format!("{command} --show-tests")).exits(1);
+    assert!(folder.read("out/ann.html").contains("-987654"));
+    folder.write("out/cy.html", "the teacher's remarks");
+    folder.refute(command).exits(2).complains("cy.html exists");
+}
