@@ -20,6 +20,13 @@ const MINIMISE_TIME: Duration = Duration::from_secs(5);
 /// What is left of a hidden test is shown only if it has at most so many tokens, and half the test's.
 const MOST_LEFT: u64 = 60;
 
+/// An input of at most so many bytes gives nothing away, even if a test happens to be the same.
+const ANYBODYS_GUESS: usize = 6;
+
+pub fn is_sample(test: &str) -> bool {
+    test.starts_with("sample")
+}
+
 /// An input for a student's page.
 pub type Shown = Counterexample;
 
@@ -74,21 +81,26 @@ impl<'a> Coach<'a> {
         let budget = Budget { runs: None, time: Some(SEARCH_TIME), ends_when_dry: true };
         // A student has to be able to see the failure in an ordinary run.
         let is_plain = |it: &Shown| it.failure.variant == Variant::Ordinary;
-        let fresh = self
-            .test(program, &saved)
-            .search(plan, budget)?
-            .outcome
-            .counterexample
-            .filter(is_plain);
+        let is_fit = |it: &Shown| is_plain(it) && !self.is_hidden(&it.failure.evidence.input);
+        let fresh =
+            self.test(program, &saved).search(plan, budget)?.outcome.counterexample.filter(is_fit);
         ensure!(!run::interrupted(), "interrupted");
         let failed =
             result.first_failure().and_then(|run| self.tests.iter().find(|it| it.name == run.name));
         match failed {
-            Some(test) if fresh.is_none() => {
-                Ok(self.part_of(&test.input, program)?.filter(is_plain))
-            }
+            Some(test) if fresh.is_none() => Ok(self.part_of(&test.input, program)?.filter(is_fit)),
             _ => Ok(fresh),
         }
+    }
+
+    fn is_hidden(&self, input: &[u8]) -> bool {
+        let words = |text: &[u8]| {
+            Vec::from_iter(String::from_utf8_lossy(text).split_whitespace().map(String::from))
+        };
+        let is_same =
+            |test: &Test| text::read_test(&test.input).is_ok_and(|it| words(&it) == words(input));
+        let mut hidden = self.tests.iter().filter(|it| !self.shows_tests && !is_sample(&it.name));
+        input.len() > ANYBODYS_GUESS && hidden.any(is_same)
     }
 
     fn part_of(&self, test: &Path, program: &Program) -> Result<Option<Shown>> {

@@ -5,13 +5,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use crate::problem::archive::{self, MAX_BYTES, MAX_ENTRIES};
+use crate::problem::archive::{self, Links, MAX_BYTES, MAX_ENTRIES};
 use crate::problem::natural_key;
 use crate::{changes, files, run};
 
 /// The most that a zip within the class may unpack to, so that no student uses up the others' room.
 const INNER_BYTES: u64 = 256 << 20;
 const MOST_NESTED: usize = 4;
+/// Editors and build tools fill these with sources that are not the student's.
+const TOOLS_FOLDERS: [&str; 6] =
+    ["node_modules", "venv", "site-packages", "CMakeFiles", "__pycache__", "_static"];
 
 #[derive(Default)]
 pub struct Listing {
@@ -47,6 +50,7 @@ impl Listing {
     /// `depth` is the number of zips that it lies in.
     fn add_folder(&mut self, folder: &Path, name: &Path, depth: usize) -> Result<()> {
         let mut paths = files::visible_in(folder)?;
+        paths.retain(|it| name == Path::new("") || !is_tools_folder(it));
         paths.sort_by_cached_key(|path| natural_key(&files::name(path)));
         if paths.is_empty() && name != Path::new("") {
             self.entries.push(Entry { name: name.to_owned(), place: Err("is empty".into()) });
@@ -87,9 +91,14 @@ impl Listing {
         );
         let most = if name == Path::new("") { MAX_BYTES } else { INNER_BYTES };
         let room = most.min(MAX_BYTES.saturating_sub(self.bytes));
-        let folder = archive::unpack_within(zip, files::temporary_folder("class")?, room)?;
+        let folder =
+            archive::unpack_within(zip, files::temporary_folder("class")?, room, Links::Blank)?;
         let path = folder.path().to_owned();
         self.unpacked.push(folder);
         self.add_folder(&path, name, depth + 1)
     }
+}
+
+fn is_tools_folder(path: &Path) -> bool {
+    TOOLS_FOLDERS.contains(&&*files::name(path)) || path.join("pyvenv.cfg").is_file()
 }

@@ -5,5 +5,5 @@ mod listing;
 mod names;
 mod roster;
 
-pub use feedback::{Coach, Shown, shared_inputs};
+pub use feedback::{Coach, Shown, is_sample, shared_inputs};
 pub use roster::{Submission, is_class, submissions};

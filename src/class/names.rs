@@ -8,12 +8,22 @@ pub struct Student<'a> {
     pub file: String,
 }
 
-pub fn student(text: &str) -> Option<Student<'_>> {
-    moodle(text).or_else(|| canvas(text))
+/// The namings that a class's files follow.
+#[derive(Clone, Copy)]
+pub struct Namings {
+    has_canvas: bool,
 }
 
-fn is_id(word: &str) -> bool {
-    word.len() >= 3 && is_number(word)
+impl Namings {
+    /// A name such as `hw_2024_01_ann.py` fits Canvas's pattern by chance, but gives only one student.
+    pub fn of<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+        let mut names = texts.filter_map(canvas).map(|it| it.name);
+        Self { has_canvas: names.next().is_some_and(|first| names.any(|it| it != first)) }
+    }
+
+    pub fn student(self, text: &str) -> Option<Student<'_>> {
+        moodle(text).or_else(|| canvas(text).filter(|_| self.has_canvas))
+    }
 }
 
 fn is_number(word: &str) -> bool {
@@ -29,19 +39,17 @@ fn moodle(text: &str) -> Option<Student<'_>> {
 
 /// `leeann_LATE_1234_56789_main-1.cpp`, where `LATE` may be missing and `-1` counts uploads.
 fn canvas(text: &str) -> Option<Student<'_>> {
-    let (name, rest) = text.split_once('_')?;
-    let (id, rest) = rest
-        .strip_prefix("LATE_")
-        .or(rest.strip_prefix("late_"))
-        .unwrap_or(rest)
-        .split_once('_')?;
+    let starts_id = |at: &usize| text[at + 1..].split('_').next().is_some_and(is_number);
+    let (name, rest) = text.split_at(text.match_indices('_').map(|it| it.0).find(starts_id)?);
+    let name = name.trim_end_matches("_LATE").trim_end_matches("_late");
+    let (id, rest) = rest[1..].split_once('_')?;
     let file = match rest.split_once('_') {
-        Some((upload, file)) if is_id(upload) => file,
+        Some((upload, file)) if is_number(upload) => file,
         _ => ["text.html", "link.html"].contains(&rest).then_some(rest)?,
     };
     let (stem, ending) = file.split_at(file.rfind('.').unwrap_or(file.len()));
     let stem = stem.rsplit_once('-').filter(|(_, count)| is_number(count)).map_or(stem, |it| it.0);
-    is_id(id).then(|| Student { name, id, file: format!("{stem}{ending}") })
+    Some(Student { name, id, file: format!("{stem}{ending}") })
 }
 
 #[cfg(test)]
@@ -55,11 +63,13 @@ mod tests {
             ("leeann_1234_56789_util-2.h", Some(("leeann", "util.h"))),
             ("leeann_LATE_1234_56789_two_sum.py", Some(("leeann", "two_sum.py"))),
             ("leeann_1234_text.html", Some(("leeann", "text.html"))),
-            ("hw_2024_01_ann.py", None),
+            ("o_neil_4_15_App.java", Some(("o_neil", "App.java"))),
             ("ann_lee.py", None),
         ] {
-            let found = super::student(text);
+            let found = super::Namings { has_canvas: true }.student(text);
             assert_eq!(found.as_ref().map(|it| (it.name, &*it.file)), expected, "{text}");
         }
+        let by_chance = ["hw_2024_01_ann.py", "hw_2024_02_bob.py"];
+        assert!(super::Namings::of(by_chance.into_iter()).student(by_chance[0]).is_none());
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::listing::{Entry, Listing};
-use super::names;
+use super::names::{Namings, Student};
 use crate::files;
 use crate::problem::archive::is_zip;
 use crate::program::{Project, Source};
@@ -15,6 +15,8 @@ const TEACHERS_ENDINGS: [&str; 14] = [
     "txt", "md", "csv", "xlsx", "json", "toml", "yaml", "xml", "html", "spec", "in", "out", "ans",
     "sh",
 ];
+const TEACHERS_FOLDERS: [&str; 6] = ["tests", "samples", "data", "include", "input", "output"];
+const CODE_SIGNS: [&str; 4] = ["main(", "print(", "input(", "console.log("];
 const MOST_NAMED: usize = 4;
 
 pub struct Submission {
@@ -50,14 +52,18 @@ pub fn is_class(place: &Path) -> bool {
 /// The submissions in a folder or a zip, in natural order. At least one has a source.
 pub fn submissions(class: &Path) -> Result<Roster> {
     let listing = Listing::of(class)?;
-    let (mut works, mut left_out) = (Vec::new(), Vec::new());
-    let is_named = listing.entries.iter().any(is_students);
+    let namings = Namings::of(
+        listing.entries.iter().flat_map(|it| it.name.iter().flat_map(|it| it.to_str())),
+    );
+    let mut division = Division { namings, works: Vec::new(), left_out: Vec::new() };
+    let is_named = division.has_names(&listing.entries);
     if !is_named && project(&listing.entries)?.is_plainly_one() && has_one_home(&listing.entries) {
         let name = files::name(&class.canonicalize()?.with_extension(""));
-        works.push(Work { name, id: String::new(), entries: listing.entries.clone() });
+        division.works.push(Work { name, id: String::new(), entries: listing.entries.clone() });
     } else {
-        divide(&listing.entries, 0, &mut works, &mut left_out)?;
+        division.divide(&listing.entries, 0)?;
     }
+    let Division { works, left_out, .. } = division;
     ensure!(
         is_named
             || listing.entries.iter().any(|it| it.place.is_ok() && Project::is_source(&it.name)),
@@ -83,10 +89,6 @@ pub fn submissions(class: &Path) -> Result<Roster> {
     Ok(Roster { submissions, left_out: left_out.iter().map(|it| class.join(it)).collect() })
 }
 
-fn is_students(entry: &Entry) -> bool {
-    entry.name.iter().any(|part| names::student(&part.to_string_lossy()).is_some())
-}
-
 /// Whether some source lies at the top, so that the top is not just a folder of folders.
 fn has_one_home(entries: &[Entry]) -> bool {
     entries.iter().any(|it| it.name.iter().count() == 1 && Project::is_source(&it.name))
@@ -96,68 +98,86 @@ fn project(entries: &[Entry]) -> Result<Project> {
     Project::read(entries.iter().filter_map(|it| Some((&*it.name, &**it.place.as_ref().ok()?))))
 }
 
-/// Divides `entries`, whose names agree in their first `depth` parts, by the next part.
-fn divide(
-    entries: &[Entry],
-    depth: usize,
-    works: &mut Vec<Work>,
-    left_out: &mut Vec<PathBuf>,
-) -> Result<()> {
-    let part = |entry: &Entry| {
-        entry.name.iter().nth(depth).unwrap_or_default().to_string_lossy().into_owned()
-    };
-    let first = works.len();
-    for group in entries.chunk_by(|a, b| part(a) == part(b)) {
-        let (own, is_folder) = (part(&group[0]), group[0].name.iter().count() > depth + 1);
-        if let Some(names::Student { name, id, file }) = names::student(&own) {
-            let renamed = group.iter().map(|it| Entry {
-                name: [file.as_ref()].into_iter().chain(it.name.iter().skip(depth + 1)).collect(),
-                place: it.place.clone(),
-            });
-            match works.iter_mut().find(|it| it.name == name && it.id == id) {
-                Some(work) => work.entries.extend(renamed),
-                None => works.push(Work {
-                    name: name.into(),
-                    id: id.into(),
-                    entries: renamed.collect(),
-                }),
-            }
-        } else if is_folder && holds_several(group, &own, group.len() == entries.len())? {
-            // A folder that holds everything adds nothing to a name.
-            let before = works.len();
-            divide(group, depth + 1, works, left_out)?;
-            for work in works[before..].iter_mut().filter(|_| group.len() < entries.len()) {
-                if !group.iter().any(is_students) {
-                    work.name = format!("{own}/{}", work.name);
+struct Division {
+    namings: Namings,
+    works: Vec<Work>,
+    left_out: Vec<PathBuf>,
+}
+
+impl Division {
+    /// Divides `entries`, whose names agree in their first `depth` parts, by the next part.
+    fn divide(&mut self, entries: &[Entry], depth: usize) -> Result<()> {
+        let part = |it: &Entry| {
+            it.name.iter().nth(depth).unwrap_or_default().to_string_lossy().into_owned()
+        };
+        let first = self.works.len();
+        for group in entries.chunk_by(|a, b| part(a) == part(b)) {
+            let (own, is_folder) = (part(&group[0]), group[0].name.iter().count() > depth + 1);
+            let is_alone = group.len() == entries.len();
+            if let Some(student) = self.namings.student(&own) {
+                self.add_named(student, group, depth);
+            } else if is_folder && self.holds_several(group, &own, is_alone)? {
+                let before = self.works.len();
+                self.divide(group, depth + 1)?;
+                // A folder that holds everything adds nothing to a name.
+                if !is_alone && !self.has_names(group) {
+                    self.works[before..]
+                        .iter_mut()
+                        .for_each(|it| it.name = format!("{own}/{}", it.name));
                 }
-            }
-        } else if group.iter().all(is_teachers) && (!is_folder || holds_tests(group)) {
-            left_out.extend(group.iter().map(|it| it.name.clone()));
-        } else {
-            let name =
-                if is_folder { own.strip_suffix(".zip").unwrap_or(&own) } else { stem(&own) };
-            // What lies beside a student's source, such as a report, is theirs too.
-            let has_source =
-                |entries: &[Entry]| entries.iter().any(|it| Project::is_source(&it.name));
-            let is_theirs =
-                |it: &&mut Work| it.name == name && !(has_source(&it.entries) && has_source(group));
-            match works[first..].iter_mut().find(is_theirs) {
-                Some(work) => work.entries.extend_from_slice(group),
-                None => {
-                    works.push(Work { name: name.into(), id: own.clone(), entries: group.into() })
+            } else if group.iter().all(is_teachers)
+                && (!is_folder || is_teachers_folder(&own, group))
+            {
+                self.left_out.extend(group.iter().map(|it| it.name.clone()));
+            } else {
+                let name =
+                    if is_folder { own.strip_suffix(".zip").unwrap_or(&own) } else { stem(&own) };
+                // What lies beside a student's source, such as a report, is theirs too.
+                let has_source =
+                    |entries: &[Entry]| entries.iter().any(|it| Project::is_source(&it.name));
+                let is_theirs = |it: &&mut Work| {
+                    it.name == name && !(has_source(&it.entries) && has_source(group))
+                };
+                match self.works[first..].iter_mut().find(is_theirs) {
+                    Some(work) => work.entries.extend_from_slice(group),
+                    None => self.works.push(Work {
+                        name: name.into(),
+                        id: own.clone(),
+                        entries: group.into(),
+                    }),
                 }
             }
         }
+        Ok(())
     }
-    Ok(())
-}
 
-/// Whether a folder or zip holds the work of several people, or several programs to judge apart.
-fn holds_several(entries: &[Entry], name: &str, is_alone: bool) -> Result<bool> {
-    let project = project(entries)?;
-    let may_divide = is_alone || !name.ends_with(".zip");
-    Ok(entries.iter().any(is_students)
-        || may_divide && project.main().is_none() && !project.programs().is_empty())
+    fn add_named(&mut self, Student { name, id, file }: Student, entries: &[Entry], depth: usize) {
+        let renamed = entries.iter().map(|it| Entry {
+            name: [file.as_ref()].into_iter().chain(it.name.iter().skip(depth + 1)).collect(),
+            place: it.place.clone(),
+        });
+        match self.works.iter_mut().find(|it| it.name == name && it.id == id) {
+            Some(work) => work.entries.extend(renamed),
+            None => self.works.push(Work {
+                name: name.into(),
+                id: id.into(),
+                entries: renamed.collect(),
+            }),
+        }
+    }
+
+    /// Whether a course's site has named any of these.
+    fn has_names(&self, entries: &[Entry]) -> bool {
+        let mut parts = entries.iter().flat_map(|it| &it.name);
+        parts.any(|part| self.namings.student(&part.to_string_lossy()).is_some())
+    }
+
+    /// Whether a folder or zip holds the work of several people, or several programs to judge apart.
+    fn holds_several(&self, entries: &[Entry], name: &str, is_alone: bool) -> Result<bool> {
+        let project = project(entries)?;
+        let is_one_persons = !is_alone && (name.ends_with(".zip") || project.has_one_main());
+        Ok(self.has_names(entries) || !is_one_persons && project.programs().len() > 1)
+    }
 }
 
 /// A file's name without its ending, and in `ann.py.txt` without both.
@@ -170,15 +190,24 @@ fn is_teachers(Entry { name, place }: &Entry) -> bool {
     let is_usual =
         name.extension().is_none_or(|it| TEACHERS_ENDINGS.iter().any(|usual| it == *usual));
     let is_header = Project::is_code(name) && !Project::is_source(name);
-    place.is_ok() && (is_usual || is_header) && !Project::is_source(&name.with_extension(""))
+    let holds_code = |place: &PathBuf| {
+        let text = name
+            .extension()
+            .is_some_and(|it| it == "txt")
+            .then(|| files::read(place).ok())
+            .flatten();
+        text.is_some_and(|it| {
+            CODE_SIGNS.iter().any(|sign| String::from_utf8_lossy(&it).contains(sign))
+        })
+    };
+    (is_usual || is_header)
+        && !Project::is_source(&name.with_extension(""))
+        && place.as_ref().is_ok_and(|it| !holds_code(it))
 }
 
-/// A folder of text files is a student's, unless it has numbered files or headers.
-fn holds_tests(entries: &[Entry]) -> bool {
-    let is_test = |name: &Path| name.extension().is_some_and(|it| it == "in");
-    let is_numbered = |name: &Path| files::name(name).contains(|c: char| c.is_ascii_digit());
-    entries.iter().any(|it| is_test(&it.name) || Project::is_code(&it.name))
-        || entries.iter().filter(|it| is_numbered(&it.name)).count() > 1
+fn is_teachers_folder(name: &str, entries: &[Entry]) -> bool {
+    TEACHERS_FOLDERS.contains(&name)
+        || entries.iter().any(|it| it.name.extension().is_some_and(|it| it == "in"))
 }
 
 impl Work {
@@ -207,7 +236,7 @@ impl Work {
     fn why_none(&self, programs: &[&Path]) -> String {
         if !programs.is_empty() {
             let names = Vec::from_iter(programs.iter().map(|it| files::name(it))).join(", ");
-            return format!("there are several programs, and none is called main: {names}");
+            return format!("it is not clear which of these to run: {names}");
         }
         let describe = |Entry { name, place }: &Entry| {
             let (file, bare) = (files::name(name), name.with_extension(""));
@@ -217,7 +246,7 @@ impl Work {
                 _ if Project::is_source(&bare) => {
                     format!("{file} should be called {}", files::name(&bare))
                 }
-                _ if Project::is_source(name) => format!("{file} is too large for a source file"),
+                _ if Project::is_source(name) => format!("{file} is empty, a link, or too large"),
                 _ => format!("{file} is not a source file"),
             }
         };

@@ -47,6 +47,10 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<Status> {
+    let is_input = |it: &mut String| Path::new(it).is_file() && Source::parse(it).is_err();
+    if args.input.is_none() && main_solution().is_ok() {
+        args.input = args.solution.take_if(is_input).map(Into::into);
+    }
     let typed = args.solution.take().map_or_else(main_solution, Ok)?;
     let solution = Source::parse(&typed)?;
     args.input.iter().try_for_each(|it| files::require(it))?;

@@ -41,12 +41,25 @@ pub fn unpack_to_cache(path: &Path) -> Result<PathBuf> {
 }
 
 fn fill_folder(folder: TempDir, path: &Path) -> Result<TempDir> {
-    unpack_within(path, folder, MAX_BYTES)
+    unpack_within(path, folder, MAX_BYTES, Links::Copied)
         .with_context(|| format!("cannot unpack {}", path.display()))
 }
 
+/// What the links in a zip become.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Links {
+    Copied,
+    /// Empty files, for a zip in which a link could lead to somebody else's work.
+    Blank,
+}
+
 /// Fills `folder` with at most `limit` bytes.
-pub fn unpack_within(path: &Path, folder: TempDir, limit: u64) -> Result<TempDir> {
+pub fn unpack_within(
+    path: &Path,
+    folder: TempDir,
+    limit: u64,
+    links_become: Links,
+) -> Result<TempDir> {
     let mut archive = ZipArchive::new(BufReader::new(files::open(path)?))?;
     ensure!(archive.len() <= MAX_ENTRIES, "it has more than {MAX_ENTRIES} entries");
     let root = folder.path().canonicalize()?;
@@ -72,7 +85,9 @@ pub fn unpack_within(path: &Path, folder: TempDir, limit: u64) -> Result<TempDir
         let mut entry = archive.by_index(index)?;
         let home = target.parent().filter(|_| !entry.is_dir());
         fs::create_dir_all(home.unwrap_or(&target))?;
-        if entry.is_symlink() {
+        if entry.is_symlink() && links_become == Links::Blank {
+            unpacker.fill(&target, &mut io::empty())?;
+        } else if entry.is_symlink() {
             links.insert(target, io::read_to_string((&mut entry).take(4096))?);
         } else if !entry.is_dir() {
             unpacker.fill(&target, &mut entry)?;
@@ -172,7 +187,7 @@ mod tests {
             }
         }
         zip.finish().unwrap();
-        unpack_within(file.path(), TempDir::new().unwrap(), limit)
+        unpack_within(file.path(), TempDir::new().unwrap(), limit, Links::Copied)
     }
 
     #[test]

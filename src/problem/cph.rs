@@ -38,12 +38,13 @@ pub fn unpack(path: &Path) -> Result<TempDir> {
     })?;
     let folder = files::temporary_folder("cph")?;
     for (number, Sample { input, output }) in (1..).zip(saved.tests) {
-        // CPH saves a box that was never filled in as blank text, and trims the others.
-        for (ending, text) in [("in", &input), ("ans", &output)] {
-            if !input.trim().is_empty() && !text.trim().is_empty() {
-                let file = folder.path().join(format!("{number}.{ending}"));
-                files::write_new(&file, format!("{}\n", text.trim_end()).as_bytes())?;
-            }
+        // A case whose boxes were not both filled in cannot be judged.
+        if input.trim().is_empty() || output.trim().is_empty() {
+            continue;
+        }
+        for (ending, text) in [("in", input), ("ans", output)] {
+            let file = folder.path().join(format!("{number}.{ending}"));
+            files::write_new(&file, format!("{}\n", text.trim_end()).as_bytes())?;
         }
     }
     Ok(folder)

@@ -109,14 +109,19 @@ fn names_crate(code: &str, name: &str) -> bool {
 
 fn build(manifest: &Path, code: &str, is_sandboxed: bool) -> Result<Dependencies> {
     let cargo = which::which("cargo").context("that needs cargo on PATH")?;
-    let call = |args: &[&str], more: Vec<OsString>, sandbox| {
+    let words = |args: &[&str]| {
         let place = ["--quiet".into(), "--manifest-path".into(), manifest.into()];
-        let args = args.iter().map(Into::into).chain(place).chain(more).collect();
-        tool::call_patiently(&cargo, args, sandbox)?.output().map_err(|why| anyhow!(why))
+        Vec::<OsString>::from_iter(args.iter().map(Into::into).chain(place))
     };
-    // This downloads what is missing, and runs none of the project's code.
-    let metadata: Metadata =
-        serde_json::from_str(&call(&["metadata", "--format-version=1"], Vec::new(), None)?)?;
+    let call = |program: &Path, args, sandbox| {
+        tool::call_patiently(program, args, sandbox)?.output().map_err(|why| anyhow!(why))
+    };
+    // This downloads what is missing, so it cannot be confined. Cargo takes its settings, which may
+    // name programs, from the current folder, and for a stranger's project that must be another one.
+    let start = if is_sandboxed { r#"cd / && exec "$0" "$@""# } else { r#"exec "$0" "$@""# };
+    let shell = vec!["-c".into(), start.into(), cargo.clone().into()];
+    let asked = [shell, words(&["metadata", "--format-version=1"])].concat();
+    let metadata: Metadata = serde_json::from_str(&call("/bin/sh".as_ref(), asked, None)?)?;
     let Resolve { root, nodes } = &metadata.resolve;
     let own = metadata.packages.iter().find(|it| it.id == *root).context("it has no package")?;
     let own_library = own.targets.iter().filter(|it| it.is_library());
@@ -147,7 +152,7 @@ fn build(manifest: &Path, code: &str, is_sandboxed: bool) -> Result<Dependencies
         "--config=profile.release.lto=false",
         "--config=profile.release.panic='unwind'",
     ];
-    let printed = call(&args, more, sandbox)?;
+    let printed = call(&cargo, [words(&args), more].concat(), sandbox)?;
     let built = printed.lines().filter_map(|line| serde_json::from_str::<Artifact>(line).ok());
     let built = Vec::from_iter(built.filter(|it| it.target.is_library()));
     for Library { name, pkg } in &used {

@@ -231,7 +231,10 @@ impl Job<'_> {
         let stub = stub::link_flags(self.language)?;
         let mut static_flags: Vec<_> = self.language.static_flags.iter().map(Into::into).collect();
         // Sanitizers need the dynamic linker, and not every compiler says so.
-        if flags.iter().any(|flag| flag.as_encoded_bytes().starts_with(b"-fsanitize")) {
+        // A debugger needs it too, to find the scripts that print the standard containers.
+        let is_dynamic =
+            |it: &OsString| it == "-g" || it.as_encoded_bytes().starts_with(b"-fsanitize");
+        if flags.iter().any(is_dynamic) {
             static_flags.clear();
         }
         let mut attempts = vec![(&static_flags[..], &stub[..]), (&[], &stub), (&[], &[])];

@@ -39,20 +39,28 @@ pub fn debugger(source: &Source, options: &BuildOptions) -> Result<Command> {
         command.arg(absolute(staged.as_ref().map_or(path, |it| &it.main))?).arg(DEBUG_INPUT);
         return Ok(command);
     }
-    native(program.executable.path())
+    native(program.executable.path(), language.key == "rust")
 }
 
-fn native(program: &Path) -> Result<Command> {
+fn native(program: &Path, is_rust: bool) -> Result<Command> {
     let (gdb, lldb) = (
         format!("set args < {DEBUG_INPUT}"),
         format!("settings set target.input-path {DEBUG_INPUT}"),
     );
-    let debuggers: [(&str, &[&str]); 2] = [
-        ("gdb", &["-q", "-ex", &gdb, "-ex", "start"]),
-        ("lldb", &["-o", &lldb, "-o", "breakpoint set --name main", "-o", "run"]),
+    let (mut gdb, mut lldb) = (vec!["-q", "-ex", &gdb], vec!["-o", &lldb, "-o", "b main"]);
+    if is_rust {
+        gdb.extend(["-ex", "rbreak ^rust_panic$", "-ex", "rbreak ::rust_panic$"]);
+        lldb.extend(["-o", "b rust_panic"]);
+    }
+    let debuggers = [
+        ("gdb", [gdb, vec!["-ex", "start"]].concat()),
+        ("lldb", [lldb, vec!["-o", "run"]].concat()),
     ];
-    let found =
-        debuggers.into_iter().find_map(|(name, args)| Some((which::which(name).ok()?, args)));
+    let found = debuggers.into_iter().find_map(|(name, args)| {
+        // Rust's wrapper teaches the debugger to print its types.
+        let wrapper = which::which(format!("rust-{name}")).ok().filter(|_| is_rust);
+        which::which(name).ok().map(|tool| (wrapper.unwrap_or(tool), args))
+    });
     let (tool, args) = found.context("--debug needs gdb or lldb on PATH; install one of them")?;
     let mut command = Command::new(tool);
     command.args(args).arg(program);

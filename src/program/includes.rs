@@ -2,6 +2,9 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::header::NAME;
 
@@ -26,6 +29,11 @@ pub fn defines_main(file: &Path) -> bool {
 }
 
 pub fn has_main(text: &str) -> bool {
+    static ASIDES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"//.*|/\*(?s:.*?)\*/|'\\?.'|"(?:\\.|[^"\\\n])*""#).expect("a valid pattern")
+    });
+    // A comment or a string may speak of `main` too.
+    let text = ASIDES.replace_all(text, " ");
     text.match_indices("main").any(|(at, word)| {
         !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_')
             && text[at + word.len()..].trim_start().starts_with('(')

@@ -13,6 +13,10 @@ use crate::{files, text};
 
 /// What a main file is called, the surest names first.
 const MAIN_NAMES: [&[&str]; 2] = [&["__main__", "main", "index"], &["solution", "sol", "app"]];
+/// Sources that describe a project to other tools.
+const DESCRIPTIONS: [&str; 3] = ["module-info.java", "package-info.java", "setup.py"];
+/// Words in the name of a file that is no part of the program.
+const SPARE_WORDS: [&str; 7] = ["test", "tests", "conftest", "old", "copy", "backup", "draft"];
 const IMPORT_WORDS: [&str; 5] = ["import", "from", "require", "include", "mod"];
 /// A larger file is data, whatever its name says.
 const LARGEST_CODE: u64 = 8 << 20;
@@ -36,7 +40,8 @@ impl Project {
         let mut found = Vec::new();
         for (name, place) in files {
             let is_small = place.metadata().is_ok_and(|it| it.len() <= LARGEST_CODE);
-            if Self::is_code(name) && is_small {
+            if Self::is_code(name) && is_small && !DESCRIPTIONS.iter().any(|it| name.ends_with(it))
+            {
                 let (bytes, language) = (text::read_test(place)?, Language::by_ending(name));
                 found.push(Code { name: name.to_owned(), bytes, language });
             }
@@ -52,25 +57,28 @@ impl Project {
         Self::is_source(name) || access::has_header_ending(name)
     }
 
-    /// The sources that each start a program, without its author's tests if there are others.
+    /// The sources that each start a program, without its author's tests and drafts if there are others.
     pub fn programs(&self) -> Vec<&Path> {
-        let mut found = Vec::from_iter(self.sources().filter(|it| it.stem() != "__init__"));
-        keep_any(&mut found, |it| !it.is_test());
+        let has_code = |it: &&Code| it.stem() != "__init__" && !it.bytes.trim_ascii().is_empty();
+        let mut found = Vec::from_iter(self.sources().filter(has_code));
+        keep_any(&mut found, |it| !it.is_aside());
         keep_any(&mut found, Code::may_start);
-        keep_any(&mut found, |it| it.is_named(MAIN_NAMES[0]) || !self.is_used(it));
+        keep_any(&mut found, |it| is_named(&it.name, MAIN_NAMES[0]) || !self.is_used(it));
         found.into_iter().map(|it| &*it.name).collect()
     }
 
-    /// Its one program; or of several, the one whose name says so and whose folder holds the rest.
+    /// Its one program; or of several, the one whose name says so.
     pub fn main(&self) -> Option<&Path> {
         let programs = self.programs();
-        let holds_all =
-            |it: &&Path| programs.iter().all(|other| other.starts_with(it.with_file_name("")));
-        let named = |names: &[&str]| {
-            let is_named = |it: &&Path| names.contains(&&*parts::stem(it).to_lowercase());
-            only(programs.iter().copied().filter(is_named).filter(holds_all))
-        };
+        let named = |names| only(programs.iter().copied().filter(|it| is_named(it, names)));
         only(programs.iter().copied()).or_else(|| MAIN_NAMES.into_iter().find_map(named))
+    }
+
+    /// Whether one program is called main or the like, and any others lie in or below its folder.
+    pub fn has_one_main(&self) -> bool {
+        let holds_all =
+            |main: &Path| self.programs().iter().all(|it| it.starts_with(main.with_file_name("")));
+        self.main().is_some_and(|it| is_named(it, MAIN_NAMES[0]) && holds_all(it))
     }
 
     /// Whether it is several sources that can only be one program, as opposed to several people's.
@@ -83,7 +91,8 @@ impl Project {
     pub fn parts(&self, main: &Path) -> Vec<&Path> {
         let language = Language::by_ending(main);
         let belongs = |it: &&Code| {
-            let is_spare = !self.is_used(it) && (it.is_test() || !it.is_script() && it.may_start());
+            let is_spare =
+                !self.is_used(it) && (it.is_aside() || !it.is_script() && it.may_start());
             let is_part = language.is_some_and(|own| own.builds(&it.name)) && !is_spare;
             it.name == main || it.language.is_none() || is_part
         };
@@ -95,7 +104,9 @@ impl Project {
     pub fn source(&self, main: &Path, title: String) -> Result<Source> {
         let names = self.parts(main);
         let holds_all = |folder: &&Path| names.iter().all(|it| it.starts_with(folder));
-        let root = main.ancestors().skip(1).find(holds_all).unwrap_or("".as_ref());
+        // A script may import from its own folder by that folder's name.
+        let skipped = if main.extension().is_some_and(|it| it == "py") { 2 } else { 1 };
+        let root = main.ancestors().skip(skipped).find(holds_all).unwrap_or("".as_ref());
         let own = self.files.iter().filter(|it| names.contains(&&*it.name));
         let copies =
             Vec::from_iter(own.map(|it| (it.name.strip_prefix(root).unwrap_or(&it.name), it)));
@@ -127,17 +138,13 @@ impl Project {
     }
 
     fn is_used(&self, code: &Code) -> bool {
-        self.files.iter().any(|it| it.name != code.name && !it.is_test() && it.uses(code))
+        self.files.iter().any(|it| it.name != code.name && !it.is_aside() && it.uses(code))
     }
 }
 
 impl Code {
     fn stem(&self) -> String {
         parts::stem(&self.name)
-    }
-
-    fn is_named(&self, names: &[&str]) -> bool {
-        names.contains(&&*self.stem().to_lowercase())
     }
 
     fn is_script(&self) -> bool {
@@ -148,10 +155,11 @@ impl Code {
         self.is_script() || includes::has_main(&String::from_utf8_lossy(&self.bytes))
     }
 
-    fn is_test(&self) -> bool {
+    /// Whether its name makes it a test or a draft.
+    fn is_aside(&self) -> bool {
         let stem = self.stem();
-        let is_test = |word: &str| ["test", "tests"].contains(&&*word.to_lowercase());
-        stem.ends_with("Test") || stem.split(['_', '-', '.']).any(is_test)
+        let is_spare = |word: &str| SPARE_WORDS.contains(&&*word.to_lowercase());
+        stem.ends_with("Test") || stem.split(['_', '-', '.', ' ']).any(is_spare)
     }
 
     /// Whether it imports or includes `other`, or in Java, uses its class.
@@ -176,6 +184,10 @@ impl Code {
             false => imports.any(|line| line.contains(&format!("{}\"", files::name(&other.name)))),
         }
     }
+}
+
+fn is_named(file: &Path, names: &[&str]) -> bool {
+    names.contains(&&*parts::stem(file).to_lowercase())
 }
 
 /// Keeps those that are wanted, unless none is.

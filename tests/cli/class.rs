@@ -33,6 +33,9 @@ fn class() -> Class {
         ("hw/src/a.c", "#include \"u.h\"\nint main() { show(); }".into()),
         ("hw/src/u.c", "#include <stdio.h>\nvoid show() { int n; scanf(\"%d\", &n); printf(\"%d\", n < 0 ? -n : n); }".into()),
         ("hw/src/test_u.c", "int main() { return 1; }".into()),
+        ("hw/src/u_old.c", "void show() {}".into()),
+        ("hw/src/v.c", "/* for main() */ int unused;".into()),
+        ("hw/build/CMakeFiles/id.c", "int main() {}".into()),
         ("hw/include/u.h", "void show();".into()),
     ];
     let java =
@@ -57,6 +60,14 @@ fn class() -> Class {
             "José",
             "AC",
             vec![("go.py", "import util".into()), ("util.py", RIGHT.into()), ("r.pdf", vec![])],
+        ),
+        (
+            "Kai",
+            "AC",
+            vec![(
+                "p.zip",
+                zip(&[("p/__main__.py", "from . import k".into()), ("p/k.py", RIGHT.into())]),
+            )],
         ),
         ("Zoë", "WA", vec![("a.py", WRONG.into())]),
     ]
@@ -136,4 +147,37 @@ fn a_page_shows_a_small_input_and_nothing_that_is_hidden() {
     assert!(folder.read("out/ann.html").contains("-987654"));
     folder.write("out/cy.html", "the teacher's remarks");
     folder.refute(command).exits(2).complains("cy.html exists");
+}
+
+#[test]
+fn a_usual_name_or_a_link_does_not_let_one_student_stand_for_another() {
+    if !has("python3") {
+        return;
+    }
+    let mut writer = ZipWriter::new_append(Cursor::new(zip(&[
+        ("hw/ann.py", WRONG.into()),
+        ("hw/main.py", RIGHT.into()),
+        ("hw/cy.txt", RIGHT.into()),
+    ])))
+    .unwrap();
+    writer.add_symlink("hw/bob.py", "main.py", SimpleFileOptions::default()).unwrap();
+    let folder = homework();
+    folder.write("class.zip", writer.finish().unwrap().into_inner());
+    let json = folder.refute("judge class.zip --tests t --json").exits(1).json();
+    let rows = json["solutions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| format!("{} {}", it["student"], it["verdict"]));
+    assert_eq!(Vec::from_iter(rows).join(" ").replace('"', ""), "ann WA bob null cy null main AC");
+}
+
+#[test]
+fn a_failing_input_that_is_a_hidden_test_is_not_shown() {
+    if has("python3") {
+        let folder = homework();
+        folder.write("class/ann/a.py", "n = int(input())\nprint(n if n == -987654 else abs(n))");
+        folder.refute("judge class --tests t --reference right.py --feedback out").exits(1);
+        assert!(!folder.read("out/ann.html").contains("987654"));
+    }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::setup::JudgeSetup;
-use crate::class::{Coach, Shown};
+use crate::class::{Coach, Shown, is_sample};
 use crate::judge::SolutionResult;
 use crate::report::html::{Judged, PageFile};
 use crate::report::{self, Progress};
@@ -75,7 +75,7 @@ impl FeedbackFlags {
         }
         drop(progress);
 
-        let is_open = |test: &str| self.show_tests || test.starts_with("sample");
+        let is_open = |test: &str| self.show_tests || is_sample(test);
         for (at, (path, result)) in paths.iter().zip(results).enumerate() {
             let own = shown[at].as_ref().zip(coach.as_ref().map(Coach::spec));
             PageFile::open(path)?.write(judged.feedback(at, result, own, &is_open))?;

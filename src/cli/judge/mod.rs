@@ -182,7 +182,7 @@ fn judge(args: &Args, failed: &mut HashSet<String>) -> Result<Status> {
         }
         Ok(())
     })?;
-    // After Ctrl-C the results so far are shown, but they must not pass for a whole shard's,
+    // After Ctrl-C the results so far are shown, but they must not pass for a whole shard's.
     ensure!(shard.is_none() || !run::interrupted(), "interrupted");
     if args.format.json {
         let mut results = Results::new(&solutions, shard);
@@ -199,7 +199,7 @@ fn judge(args: &Args, failed: &mut HashSet<String>) -> Result<Status> {
     if has_folder && !args.format.json {
         report::print(&report::judge::table(&solutions, tests))?;
     }
-    // nor replace the files of a whole run.
+    // Results that Ctrl-C cut short must not replace the files of a whole run.
     ensure!(!run::interrupted(), "interrupted");
 
     // The marks are saved first, as the search for small inputs may be long.

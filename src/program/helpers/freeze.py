@@ -11,6 +11,7 @@ import contextlib
 import importlib.util
 import marshal
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -32,6 +33,11 @@ def main() -> None:
     setup = (
         f"__import__('sys').argv[0] = __file__; __import__('sys').path.insert(1, {str(home)!r})"
     )
+    if home.name.isidentifier() and re.search(
+        rb"^\s*from (\.|%b\.)" % re.escape(os.fsencode(home.name)), source.read_bytes(), re.MULTILINE
+    ):
+        # It was written to be run as `python -m FOLDER.NAME`.
+        setup += f"; __import__('sys').path.append({str(home.parent)!r}); __package__ = {home.name!r}"
     imported = freeze(source, out / "__main__.pyc", setup, is_traced="--trace" in sys.argv[3:])
     seen, wanted = set(), set()
     while imported:
@@ -96,8 +102,8 @@ def freeze(source: Path, target: Path, setup: str, *, is_traced: bool = False) -
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module and node.level == 0:
-            names.append(node.module)
+        elif isinstance(node, ast.ImportFrom):
+            names.append(node.module if node.module and node.level == 0 else "__package__")
     return {name.partition(".")[0] for name in names} - {"__main__"}
 
 

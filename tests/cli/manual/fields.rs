@@ -20,6 +20,7 @@ const RESULTS: &[(&str, &str)] = &[
     ("stress-and-shrink shards", "merge last.json"),
     ("judge shards", "judge cases/wrong.py --problem cases --shard 1/1"),
     ("judge shards", "merge last.json"),
+    ("judge", "judge submissions --tests official"),
     ("judge", "judge sol.cpp --tests samples --checker points.py --checker-protocol kattis"),
     ("verify judge", "verify --problem cases --mutants --time 1"),
     ("build", "build --problem cases --harden"),
