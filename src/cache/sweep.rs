@@ -1,6 +1,5 @@
 //! Measures the cache, and removes the entries that were used longest ago.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
@@ -52,7 +51,7 @@ pub fn size(path: &Path) -> u64 {
     let Ok(found) = path.symlink_metadata() else { return 0 };
     let inside = found.is_dir().then(|| fs::read_dir(path).ok()).flatten();
     let inner: u64 = inside.into_iter().flatten().flatten().map(|it| size(&it.path())).sum();
-    found.size().max(1).next_multiple_of(BLOCK) + inner
+    found.len().max(1).next_multiple_of(BLOCK) + inner
 }
 
 /// Removes every entry that no running refute uses.

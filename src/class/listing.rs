@@ -13,8 +13,7 @@ use crate::{changes, files, run};
 const INNER_BYTES: u64 = 256 << 20;
 const MOST_NESTED: usize = 4;
 /// Editors and build tools fill these with sources that are not the student's.
-const TOOLS_FOLDERS: [&str; 6] =
-    ["node_modules", "venv", "site-packages", "CMakeFiles", "__pycache__", "_static"];
+const TOOLS_FOLDERS: [&str; 5] = ["venv", "site-packages", "CMakeFiles", "__pycache__", "_static"];
 
 #[derive(Default)]
 pub struct Listing {

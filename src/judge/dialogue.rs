@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::jury::{JuryFault, JuryHandle};
 use super::{Attempt, Judgement, Score};
-use crate::run::{Dialogue, End, Input, Request, Runner};
+use crate::run::{Dialogue, End, Input, Request, Runner, os};
 
 const ROLE: &str = "interactor";
 const FLUSH_HINT: &str = "both sides were waiting to read: does it flush after each line?";
@@ -61,6 +61,6 @@ pub(super) fn talk(
 
 /// Whether an interactor failed only because the solution had gone.
 fn was_left_alone(end: End, fault: &JuryFault) -> bool {
-    end == End::Signalled(libc::SIGPIPE)
+    end == End::Signalled(os::BROKEN_PIPE)
         || END_OF_INPUT_SIGNS.iter().any(|sign| fault.reason.contains(sign))
 }

@@ -42,7 +42,7 @@ impl<'a> Validator<'a> {
             End::Exited(0 | KATTIS_VALID) => Validity::Valid,
             _ if outcome.end == End::Cancelled || run::interrupted() => Validity::Cancelled,
             // Many a validator is a list of assertions.
-            End::Exited(_) | End::Signalled(libc::SIGABRT) => Validity::Invalid(account()),
+            End::Exited(_) | End::Signalled(run::os::ABORT) => Validity::Invalid(account()),
             _ => bail!(account()),
         })
     }

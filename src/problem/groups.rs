@@ -1,10 +1,11 @@
 //! Groups of tests that are worth points.
 
 use anyhow::{Context, Result, ensure};
-use globset::{Glob, GlobMatcher};
+use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::did_you_mean;
+use super::glob::{Wildcards, glob};
 use super::test_names::{HARDENED, SAMPLES, is_extra};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -109,8 +110,7 @@ pub(super) fn slips(groups: &[Group], tests: &[&str]) -> Result<Vec<String>> {
     Ok(slips)
 }
 
-fn matcher(group: &str, pattern: &str) -> Result<GlobMatcher> {
-    let glob =
-        Glob::new(pattern).with_context(|| format!("in the tests of the group `{group}`"))?;
-    Ok(glob.compile_matcher())
+fn matcher(group: &str, pattern: &str) -> Result<Regex> {
+    glob(pattern, Wildcards::CrossFolders)
+        .with_context(|| format!("in the tests of the group `{group}`"))
 }

@@ -8,6 +8,7 @@ mod expectation;
 pub mod export;
 mod folder;
 mod full;
+mod glob;
 mod groups;
 mod hint;
 mod inputs;

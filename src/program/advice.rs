@@ -27,7 +27,7 @@ fn missing_header(line: &str) -> Option<&str> {
 }
 
 fn how_to_get(header: &str) -> String {
-    let origin = LIBRARIES.iter().find(|(start, _)| header.starts_with(start));
+    let origin = LIBRARIES.iter().find(|(name, _)| header.contains(name));
     let first = origin
         .map_or(format!("{header} was not found. If it is a library's,\n"), |(_, url)| {
             format!("{header} does not come with refute. Get it from {url}\nand ")

@@ -11,7 +11,7 @@ use super::language::{Language, Placeholders, Sanitize};
 use super::parts::Staged;
 use super::recipe::Recipe;
 use super::{BuildOptions, Source, access, cargo, helpers, specimen, stub, tool};
-use crate::run::{Executable, Kind, Parking, STUB_SOURCE, Sandbox};
+use crate::run::{Executable, Kind, Parking, STUB_SOURCE, Sandbox, os};
 use crate::{changes, files};
 
 /// Left in a build that has the stub in it.
@@ -225,11 +225,19 @@ impl Job<'_> {
         for (name, text) in self.helpers() {
             fs::write(out.join(name), text)?;
         }
+        let stand_in = (self.language.key == "cpp")
+            .then(|| helpers::standard_header(out))
+            .transpose()?
+            .unwrap_or_default();
         let helpers = header.map_or(out, |header| &header.folder);
         let places = Placeholders::new(self.tool, self.source, helpers);
-        let flags = [&places.fill(self.sanitize_flags())[..], &self.flags].concat();
+        let flags = [&places.fill(self.sanitize_flags())[..], &self.flags, &stand_in].concat();
         let stub = stub::link_flags(self.language)?;
         let mut static_flags: Vec<_> = self.language.static_flags.iter().map(Into::into).collect();
+        if let Some(own) = os::IN_PLACE_OF_STATIC.filter(|_| self.language.stub) {
+            let prefix = self.language.link.as_deref().unwrap_or_default();
+            static_flags = own.iter().map(|it| format!("{prefix}{it}").into()).collect();
+        }
         // Sanitizers need the dynamic linker, and not every compiler says so.
         // A debugger needs it too, to find the scripts that print the standard containers.
         let is_dynamic =

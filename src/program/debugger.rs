@@ -47,14 +47,9 @@ fn native(program: &Path, is_rust: bool) -> Result<Command> {
         format!("set args < {DEBUG_INPUT}"),
         format!("settings set target.input-path {DEBUG_INPUT}"),
     );
-    let (mut gdb, mut lldb) = (vec!["-q", "-ex", &gdb], vec!["-o", &lldb, "-o", "b main"]);
-    if is_rust {
-        gdb.extend(["-ex", "rbreak ^rust_panic$", "-ex", "rbreak ::rust_panic$"]);
-        lldb.extend(["-o", "b rust_panic"]);
-    }
     let debuggers = [
-        ("gdb", [gdb, vec!["-ex", "start"]].concat()),
-        ("lldb", [lldb, vec!["-o", "run"]].concat()),
+        ("gdb", vec!["-q", "-ex", &gdb, "-ex", "start"]),
+        ("lldb", vec!["-o", &lldb, "-o", "b main", "-o", "run"]),
     ];
     let found = debuggers.into_iter().find_map(|(name, args)| {
         // Rust's wrapper teaches the debugger to print its types.

@@ -64,6 +64,10 @@ impl Project {
         keep_any(&mut found, |it| !it.is_aside());
         keep_any(&mut found, Code::may_start);
         keep_any(&mut found, |it| is_named(&it.name, MAIN_NAMES[0]) || !self.is_used(it));
+        // A student may hand in a zip, and a copy of what is in it.
+        found.dedup_by(|a, b| {
+            a.bytes == b.bytes && a.stem() == b.stem() && a.is_zipped() != b.is_zipped()
+        });
         found.into_iter().map(|it| &*it.name).collect()
     }
 
@@ -112,7 +116,7 @@ impl Project {
             Vec::from_iter(own.map(|it| (it.name.strip_prefix(root).unwrap_or(&it.name), it)));
         let mut recipe = Recipe::default();
         for (name, code) in &copies {
-            recipe.add(name).add(blake3::hash(&code.bytes).to_hex().as_str());
+            recipe.add(name).add_bytes(&code.bytes);
         }
         let folder = Area::Packages.claim(recipe.key())?;
         if !folder.is_dir() {
@@ -147,6 +151,10 @@ impl Code {
         parts::stem(&self.name)
     }
 
+    fn is_zipped(&self) -> bool {
+        self.name.iter().any(|part| part.as_encoded_bytes().ends_with(b".zip"))
+    }
+
     fn is_script(&self) -> bool {
         self.language.is_some_and(|it| it.interpreted)
     }
@@ -155,11 +163,13 @@ impl Code {
         self.is_script() || includes::has_main(&String::from_utf8_lossy(&self.bytes))
     }
 
-    /// Whether its name makes it a test or a draft.
+    /// Whether its name, or its folder's, makes it a test or a draft.
     fn is_aside(&self) -> bool {
         let stem = self.stem();
         let is_spare = |word: &str| SPARE_WORDS.contains(&&*word.to_lowercase());
-        stem.ends_with("Test") || stem.split(['_', '-', '.', ' ']).any(is_spare)
+        stem.ends_with("Test")
+            || stem.split(['_', '-', '.', ' ']).any(is_spare)
+            || is_spare(&files::name(&self.name.with_file_name("")))
     }
 
     /// Whether it imports or includes `other`, or in Java, uses its class.

@@ -11,17 +11,16 @@
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 
 use crate::cache::{self, Area};
 use crate::changes;
+use crate::run::os;
 
 /// How often to build again when an input is saved in the middle of a build.
 const ATTEMPTS: usize = 3;
@@ -36,14 +35,17 @@ pub struct Recipe(blake3::Hasher);
 
 impl Recipe {
     pub fn add(&mut self, part: impl AsRef<OsStr>) -> &mut Self {
-        let bytes = part.as_ref().as_bytes();
+        self.add_bytes(part.as_ref().as_encoded_bytes())
+    }
+
+    pub fn add_bytes(&mut self, bytes: &[u8]) -> &mut Self {
         self.0.update(&bytes.len().to_le_bytes()).update(bytes);
         self
     }
 
     /// Adds a file by its size and date, which is enough to notice a new compiler.
     pub fn add_stamp(&mut self, path: &Path) -> &mut Self {
-        let stamp = fs::metadata(path).ok().map(|file| (file.len(), file.mtime(), file.ino()));
+        let stamp = fs::metadata(path).ok().map(|file| os::file_stamp(&file));
         self.add(path).add(format!("{stamp:?}"))
     }
 
@@ -86,7 +88,8 @@ impl Recipe {
             let folder = self.folder(&inputs)?;
             if !inputs.iter().any(|input| changed_since(input, started)) {
                 cache::publish(&out, &folder)?;
-                let names: Vec<_> = inputs.iter().map(|it| it.as_os_str().as_bytes()).collect();
+                let names: Vec<_> =
+                    inputs.iter().map(|it| it.as_os_str().as_encoded_bytes()).collect();
                 cache::write(&list, &names.join(&0))?;
                 return Ok(Ok(folder));
             }
@@ -104,7 +107,7 @@ impl Recipe {
         let mut contents = Self::default();
         for input in inputs {
             changes::depend_on(input);
-            contents.add(input).add(OsStr::from_bytes(&fs::read(input).unwrap_or_default()));
+            contents.add(input).add_bytes(&fs::read(input).unwrap_or_default());
         }
         let name = &contents.key().to_hex()[..24];
         Ok(Area::Builds.claim(self.clone().add(name).key())?.join(name))
@@ -114,13 +117,11 @@ impl Recipe {
 fn read_list(list: &Path) -> Option<Vec<PathBuf>> {
     let bytes = fs::read(list).ok()?;
     let names = bytes.split(|&byte| byte == 0).filter(|name| !name.is_empty());
-    Some(names.map(|name| OsStr::from_bytes(name).into()).collect())
+    Some(names.map(os::path_from_bytes).collect())
 }
 
 /// A date in the future comes from a file server's clock, and says nothing.
 fn changed_since(path: &Path, moment: SystemTime) -> bool {
-    fs::metadata(path).is_ok_and(|file| {
-        let since_epoch = Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32);
-        (moment..SystemTime::now()).contains(&(SystemTime::UNIX_EPOCH + since_epoch))
-    })
+    fs::metadata(path)
+        .is_ok_and(|file| (moment..SystemTime::now()).contains(&os::change_time(&file)))
 }

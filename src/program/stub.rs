@@ -12,7 +12,7 @@ use super::tool;
 use crate::run::{STUB_LINK_FLAG, STUB_SOURCE};
 
 /// Where the stub is meant to work. Elsewhere its absence is no news.
-const IS_SUPPORTED: bool = cfg!(all(target_os = "linux", target_pointer_width = "64"));
+const IS_SUPPORTED: bool = cfg!(all(linux_calls, target_pointer_width = "64"));
 
 /// The flags that link the stub in; none where it does not apply or, with a warning, does not compile.
 pub fn link_flags(language: &Language) -> Result<Vec<OsString>> {

@@ -23,7 +23,7 @@ pub fn run_attached(executable: &Executable, request: &Request) -> Result<(Outco
     let stdout = io::stdout().as_fd().try_clone_to_owned()?;
     let executable = Executable { shows_stderr: true, ..executable.clone() };
     let mut runner = Runner::new(&executable, Start::Cold);
-    Ok((runner.run_between(request, Some([stdin, stdout]))?, runner.stdout()?))
+    Ok((runner.run_between(request, Some(([stdin, stdout], Start::Cold)))?, runner.stdout()?))
 }
 
 /// Replaces refute by `command`, which then has the terminal and Ctrl-C to itself, and a stack of

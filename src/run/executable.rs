@@ -100,7 +100,7 @@ impl Executable {
         Self { parking, ..self }
     }
 
-    /// Confines every run. Such runs start cold: a parked process would be the program's to forge.
+    /// Confines every run, and any parked process.
     pub fn with_sandbox(self, sandbox: Option<Sandbox>) -> Self {
         Self { sandbox: sandbox.map(Arc::new), ..self }
     }

@@ -9,6 +9,9 @@
 //! program sees the end of its input until the other's end has been noted, so which of them ended
 //! first is never a race between a cause and its effect. But an interactor may close its output
 //! and go on listening, and the solution learns of that after a moment.
+//!
+//! A search needs none of that while all goes well. So warm programs are first joined directly, and
+//! a dialogue that does not end well for both is held again, cold and with relays.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -20,7 +23,7 @@ use anyhow::Result;
 use rustix::io::ioctl_fionread;
 
 use super::transcript::{Speaker, Transcript};
-use super::{End, Outcome, Request, Runner};
+use super::{End, Outcome, Request, Runner, Start};
 
 /// How long an interactor may think about the last words of a solution that failed.
 const THINKING_TIME: Duration = Duration::from_millis(100);
@@ -44,6 +47,12 @@ pub fn interact(
     (interactor, interactor_request): (&mut Runner, &Request),
     lets_finish: impl Fn(End) -> bool + Sync,
 ) -> Result<Dialogue> {
+    if (solution.is_warm() || interactor.is_warm())
+        && let Some(dialogue) =
+            directly((solution, request), (interactor, interactor_request), &lets_finish)
+    {
+        return Ok(dialogue);
+    }
     let ((solution_in, to_solution), (from_solution, solution_out)) = (io::pipe()?, io::pipe()?);
     let (interactor_in, to_interactor) = io::pipe()?;
     let (from_interactor, interactor_out) = io::pipe()?;
@@ -72,7 +81,8 @@ pub fn interact(
             }
         });
         let interactor = scope.spawn(|| {
-            let outcome = interactor.run_between(interactor_request, Some(interactor_pipes));
+            let outcome =
+                interactor.run_between(interactor_request, Some((interactor_pipes, Start::Cold)));
             first.get_or_init(|| Speaker::Interactor);
             dismissed.store(!outcome.as_ref().is_ok_and(|it| lets_finish(it.end)), SeqCst);
             drop(interactor_in);
@@ -84,8 +94,10 @@ pub fn interact(
                 || overflowed.load(SeqCst)
                 || request.cancel.is_some_and(|cancel| cancel())
         };
-        let outcome = solution
-            .run_between(&Request { cancel: Some(&cancel), ..*request }, Some(solution_pipes));
+        let outcome = solution.run_between(
+            &Request { cancel: Some(&cancel), ..*request },
+            Some((solution_pipes, Start::Cold)),
+        );
         drop(solution_in);
         if outcome.as_ref().is_ok_and(|it| !it.end.is_success()) {
             await_reply(&unread, || first.get().is_some());
@@ -104,6 +116,35 @@ pub fn interact(
         interactor: interactor?,
         interactor_was_first: first.get() == Some(&Speaker::Interactor),
         transcript: transcript.into_inner().expect("no relay panicked"),
+    })
+}
+
+/// A dialogue with no transcript, if both programs succeed in it.
+fn directly(
+    (solution, request): (&mut Runner, &Request),
+    (interactor, interactor_request): (&mut Runner, &Request),
+    lets_finish: &(impl Fn(End) -> bool + Sync),
+) -> Option<Dialogue> {
+    let ((solution_in, interactor_out), (interactor_in, solution_out)) =
+        (io::pipe().ok()?, io::pipe().ok()?);
+    let has_failed = AtomicBool::new(false);
+    let cancel = || has_failed.load(SeqCst) || request.cancel.is_some_and(|cancel| cancel());
+    let run = |runner: &mut Runner, request: &Request, ends, is_good: &dyn Fn(End) -> bool| {
+        let outcome = runner
+            .run_between(&Request { cancel: Some(&cancel), ..*request }, Some((ends, Start::Warm)));
+        let outcome = outcome.ok().filter(|it| is_good(it.end));
+        has_failed.fetch_or(outcome.is_none(), SeqCst);
+        outcome
+    };
+    thread::scope(|scope| {
+        let ends = [interactor_in.into(), interactor_out.into()];
+        let interactor = scope.spawn(|| run(interactor, interactor_request, ends, lets_finish));
+        let solution = run(solution, request, [solution_in.into(), solution_out.into()], &|it| {
+            it.is_success()
+        });
+        let interactor = interactor.join().expect("running a program does not panic")?;
+        let transcript = Transcript::default();
+        Some(Dialogue { solution: solution?, interactor, interactor_was_first: false, transcript })
     })
 }
 

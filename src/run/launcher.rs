@@ -72,7 +72,7 @@ impl Launcher {
         streams: &Streams,
     ) -> Result<(Exit, Watched)> {
         let family = Family {
-            parent: Pid::from_child(&self.process),
+            parent: self.pid(),
             spent: Duration::ZERO,
             may_share_memory: executable.kind != Kind::Tool,
         };
@@ -83,6 +83,10 @@ impl Launcher {
         let (report, _) = protocol::receive::<Report>(&self.socket).context(LOST)?;
         let program = executable.words[0].display();
         Ok((report.map_err(|reason| anyhow!("cannot start {program}: {reason}"))?, watched))
+    }
+
+    pub fn pid(&self) -> Pid {
+        Pid::from_child(&self.process)
     }
 
     pub fn scratch(&self) -> &Path {
@@ -126,6 +130,7 @@ impl Launch {
             stack: (!is_tool).then(|| executable.allowance.own_memory(&request.limits)),
             file_size: Streams::file_size_limit(&request.limits),
             cpu_seconds: None,
+            most_memory: None,
             sandbox: Sandbox::of(executable, request),
         }
     }

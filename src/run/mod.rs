@@ -22,7 +22,7 @@ mod files;
 mod interact;
 mod interrupt;
 mod launcher;
-mod os;
+pub(crate) mod os;
 mod outcome;
 mod overhead;
 mod protocol;

@@ -20,12 +20,12 @@ use super::Sandbox;
 /// Set for a launcher, to the path of its scratch folder.
 pub const LAUNCHER_VARIABLE: &str = "REFUTE_LAUNCHER";
 
-/// Room for the three standard streams, the two pipes of a parked process, and a trace.
-const FILE_SPACE: usize = rustix::cmsg_space!(ScmRights(6));
+/// Room for the three standard streams, the four files of a parked process, and a trace.
+const FILE_SPACE: usize = rustix::cmsg_space!(ScmRights(8));
 
 #[derive(Serialize, Deserialize)]
 pub enum Order {
-    /// Comes with standard input, output and error, the pipes if the program is to park, and
+    /// Comes with standard input, output and error, four more if the program is to park, and
     /// the file for its trace if it has one.
     /// Answered by a [`Report`] once the program and all its descendants are gone.
     Start(Launch),
@@ -44,6 +44,8 @@ pub struct Launch {
     pub stack: Option<u64>,
     pub file_size: u64,
     pub cpu_seconds: Option<u64>,
+    /// The launcher ends a program whose processes hold more bytes than this.
+    pub most_memory: Option<u64>,
     pub sandbox: Option<Sandbox>,
 }
 
@@ -59,19 +61,19 @@ pub struct Exit {
     pub memory_kib: u64,
 }
 
-pub fn send(
-    mut socket: &UnixStream,
-    message: &impl Serialize,
-    files: &[BorrowedFd],
-) -> io::Result<()> {
+pub fn send(socket: &UnixStream, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
     let body = serde_json::to_vec(message)?;
-    let frame = [&body.len().to_ne_bytes(), body.as_slice()].concat();
+    send_files(socket, &[&body.len().to_ne_bytes(), body.as_slice()].concat(), files)
+}
+
+/// Files cannot be sent without at least one byte to go with them.
+pub fn send_files(mut socket: &UnixStream, frame: &[u8], files: &[BorrowedFd]) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); FILE_SPACE];
     let mut control = SendAncillaryBuffer::new(&mut space);
     if !files.is_empty() && !control.push(SendAncillaryMessage::ScmRights(files)) {
         return Err(io::Error::other("too many files for one message"));
     }
-    let parts = [IoSlice::new(&frame)];
+    let parts = [IoSlice::new(frame)];
     let sent = retry_on_intr(|| sendmsg(socket, &parts, &mut control, SendFlags::empty()))?;
     socket.write_all(&frame[sent..])
 }

@@ -16,8 +16,9 @@ use super::{End, Executable, Input, Request, Start, files, interrupted};
 /// A file up to this size is copied into memory, so that its reader can start warm.
 const SMALL_FILE: u64 = 1 << 20;
 
-/// What takes the place of a program's standard input and output, if anything.
-pub type Pipes = Option<[OwnedFd; 2]>;
+/// What takes the place of a program's standard input and output, if anything. A warm start that
+/// fails has used them up, so it is an error, and only a caller that can start over asks for one.
+pub type Pipes = Option<([OwnedFd; 2], Start)>;
 
 pub struct Starter {
     pub executable: Executable,
@@ -29,8 +30,8 @@ pub struct Starter {
 
 impl Starter {
     pub fn new(executable: &Executable, start: Start) -> Self {
-        let can_park = executable.parking.is_some() && executable.sandbox.is_none();
-        let (executable, is_warm) = (executable.clone(), start == Start::Warm && can_park);
+        let is_warm = start == Start::Warm && executable.parking.is_some();
+        let executable = executable.clone();
         Self { executable, is_warm, parked: None, cold: None, last_start: Start::Cold }
     }
 
@@ -50,17 +51,21 @@ impl Starter {
             return Ok((Exit::default(), cancelled));
         }
         let stdin = if request.files.leave_stdin() { request.input } else { Input::Bytes(&[]) };
-        self.is_warm &= pipes.is_none();
-        if self.is_warm
-            && let Some(stdin) = in_memory(stdin)
-        {
-            match self.run_warm(request, &stdin, streams) {
-                Ok(ended) => return Ok(ended),
-                // Whatever went wrong, a cold start either works or reports it.
-                Err(_) => self.is_warm = false,
+        match pipes {
+            Some((ends, Start::Warm)) if self.is_warm => self
+                .run_warm(request, &[], Some(ends), streams)
+                .inspect_err(|_| self.is_warm = false),
+            None if self.is_warm
+                && let Some(bytes) = in_memory(stdin) =>
+            {
+                self.run_warm(request, &bytes, None, streams).or_else(|_| {
+                    // Whatever went wrong, a cold start either works or reports it.
+                    self.is_warm = false;
+                    self.run_cold(request, stdin, None, streams)
+                })
             }
+            _ => self.run_cold(request, stdin, pipes.map(|it| it.0), streams),
         }
-        self.run_cold(request, stdin, pipes, streams)
     }
 
     /// A plain file that the last run left in its scratch folder.
@@ -80,14 +85,17 @@ impl Starter {
         &mut self,
         request: &Request,
         stdin: &[u8],
+        pipes: Option<[OwnedFd; 2]>,
         streams: &mut Streams,
     ) -> Result<(Exit, Watched)> {
         self.last_start = Start::Warm;
-        let mut parked = match self.parked.take().filter(|parked| parked.can_serve(request)) {
-            Some(parked) => parked,
-            None => Parked::start(&self.executable, request, streams)?,
-        };
-        let (exit, watched) = parked.run(&self.executable, request, stdin, streams)?;
+        let (executable, has_pipes) = (&self.executable, pipes.is_some());
+        let mut parked =
+            match self.parked.take().filter(|it| it.can_serve(executable, request, has_pipes)) {
+                Some(parked) => parked,
+                None => Parked::start(executable, request, has_pipes, streams)?,
+            };
+        let (exit, watched) = parked.run(executable, request, stdin, pipes, streams)?;
         self.parked = watched.stopped.is_none().then_some(parked);
         Ok((exit, watched))
     }
@@ -96,7 +104,7 @@ impl Starter {
         &mut self,
         request: &Request,
         stdin: Input,
-        pipes: Pipes,
+        pipes: Option<[OwnedFd; 2]>,
         streams: &mut Streams,
     ) -> Result<(Exit, Watched)> {
         self.last_start = Start::Cold;

@@ -63,7 +63,8 @@ fn serve(scratch: &Path) -> io::Result<()> {
                 let confined = launch.sandbox.as_ref().map_or(Ok(()), sandbox::confine_launcher);
                 confined.map_err(|error| format!("the sandbox failed ({error}); try --no-sandbox"))
             });
-            let quota = launch.sandbox.as_ref().map(|_| (scratch, launch.file_size));
+            let Launch { file_size: disk, most_memory: memory, .. } = launch;
+            let quota = launch.sandbox.as_ref().map(|_| Quota { scratch, disk, memory });
             let started = Instant::now();
             let report: Report = ready.clone().and_then(|()| {
                 let program = spawn(launch, files, scratch).map_err(|error| error.to_string())?;
@@ -122,11 +123,10 @@ fn spawn(launch: Launch, mut files: Vec<OwnedFd>, scratch: &Path) -> io::Result<
         fcntl_setfd(trace, FdFlags::empty())?;
         command.env(TRACE_VARIABLE, trace.as_raw_fd().to_string());
     }
-    if let [orders, replies] = &pipes[..] {
-        fcntl_setfd(orders, FdFlags::empty())?;
-        fcntl_setfd(replies, FdFlags::empty())?;
-        let numbers = format!("{},{}", orders.as_raw_fd(), replies.as_raw_fd());
-        command.env(warm::PIPES_VARIABLE, numbers);
+    if !pipes.is_empty() {
+        pipes.iter().try_for_each(|it| fcntl_setfd(it, FdFlags::empty()))?;
+        let numbers = Vec::from_iter(pipes.iter().map(|it| it.as_raw_fd().to_string()));
+        command.env(warm::PIPES_VARIABLE, numbers.join(","));
     }
     let scratch = scratch.to_owned();
     // SAFETY: a launcher has one thread, so the forked child may do anything.
@@ -159,22 +159,31 @@ fn confine(launch: &Launch, scratch: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// The bytes that a sandboxed program may keep in its scratch folder, and in memory.
+#[derive(Clone, Copy)]
+struct Quota<'a> {
+    scratch: &'a Path,
+    disk: u64,
+    memory: Option<u64>,
+}
+
 /// Waits until the program ends, or refute speaks or dies, and then ends every descendant.
-/// `quota` is a folder and how many bytes the program may keep there.
 fn supervise(
     program: Pid,
     started: Instant,
-    quota: Option<(&Path, u64)>,
+    quota: Option<Quota>,
     socket: &UnixStream,
     bell: &UnixStream,
 ) -> Exit {
     let mut exit = Exit::default();
-    let is_overfull = || quota.is_some_and(|(folder, bytes)| Sandbox::is_overfull(folder, bytes));
+    let is_overfull = || quota.is_some_and(|it| Sandbox::is_overfull(it.scratch, it.disk));
+    let held = || os::usage_below(rustix::process::getpid(), false).memory_kib << 10;
+    let is_too_large = || quota.and_then(|it| it.memory).is_some_and(|most| held() > most);
     // Orphans stay unreaped for now, which keeps their CPU time visible to the watching thread.
     while reap(program.as_raw_pid(), program, &mut exit) == Reaped::NotYet {
         let mut sources = [PollFd::new(socket, PollFlags::IN), PollFd::new(bell, PollFlags::IN)];
         let woken = retry_on_intr(|| poll(&mut sources, quota.map(|_| &TICK)));
-        if woken.is_err() || !sources[0].revents().is_empty() || is_overfull() {
+        if woken.is_err() || !sources[0].revents().is_empty() || is_overfull() || is_too_large() {
             break;
         }
         if !sources[1].revents().is_empty() {

@@ -1,28 +1,34 @@
 //! Warm starts: refute's side of the conversation with a parked program.
 //!
-//! The program gets the standard streams that all its runs will use, and two pipes, whose numbers
-//! are in [`PIPES_VARIABLE`]. Every number in a message is a `u64` in the machine's byte order.
+//! The program gets the standard streams that all its runs will use, and four files, whose numbers
+//! are in [`PIPES_VARIABLE`]: a pipe for orders, a pipe for replies, an empty file that its
+//! processes may share, and a socket. Every number in a message is a `u64` in the machine's byte order.
 //!
 //! | Message  | From    | Holds |
 //! | -------- | ------- | ----- |
 //! | Greeting | Program | The process whose descendants do the runs, and their CPU time so far. |
-//! | Order    | refute  | Whether the clock is seeded, its seed, and the number of arguments; then each argument and a zero byte. |
+//! | Order    | refute  | Flags, the clock's seed, and the number of arguments; then each argument and a zero byte. |
 //! | Reply    | Program | The run's wait status, CPU time and peak KiB; the descendants' CPU time so far; and a [`State`]. |
 //!
 //! Times are in microseconds. A program that cannot go on just exits, and the run is done cold.
+//!
+//! A sandboxed program could forge its messages. That may hide its own failure from a search, but
+//! must not free it from its limits or make refute wait for ever.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use rustix::process::Pid;
 
 use super::launcher::Launcher;
-use super::protocol::{Exit, Launch};
+use super::protocol::{self, Exit, Launch};
 use super::streams::Streams;
 use super::watch::{Family, Watched, becomes_readable, watch};
-use super::{Executable, Parking, Request, interrupted};
+use super::{Executable, Parking, Request, interrupted, os};
 
 /// C code that gives the program that it is linked into warm starts, a seeded clock and filled memory.
 pub const STUB_SOURCE: &str = concat!(
@@ -50,6 +56,10 @@ const RUNS_PER_PROCESS: u32 = 2000;
 const LIFETIMES: u32 = 300;
 /// An order must arrive in one piece, which a pipe promises up to this size.
 const ORDER_SIZE: usize = 4096;
+/// The flags of an order: that the clock is seeded, and that the socket holds a standard input and
+/// output for this run alone.
+const HAS_CLOCK: u64 = 1;
+const HAS_PIPES: u64 = 2;
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// A program that waits, before any of the user's code, to be run again and again.
@@ -59,6 +69,8 @@ pub struct Parked {
     family: Family,
     orders: PipeWriter,
     replies: PipeReader,
+    socket: UnixStream,
+    started: Instant,
     shape: Shape,
     state: State,
     runs: u32,
@@ -85,11 +97,17 @@ struct Shape {
     file_size: u64,
     arg_count: usize,
     has_clock: bool,
+    has_pipes: bool,
+    /// What the sandbox lets it read besides its own files.
+    readable: Vec<PathBuf>,
 }
 
 impl Shape {
-    fn of(request: &Request) -> Self {
+    fn of(executable: &Executable, request: &Request, has_pipes: bool) -> Self {
+        let readable = request.readable.iter().filter(|_| executable.sandbox.is_some());
         Self {
+            has_pipes,
+            readable: readable.map(Into::into).collect(),
             stack: request.limits.memory,
             file_size: Streams::file_size_limit(&request.limits),
             arg_count: request.args.len(),
@@ -102,6 +120,7 @@ impl Parked {
     pub fn start(
         executable: &Executable,
         request: &Request,
+        has_pipes: bool,
         streams: &mut Streams,
     ) -> Result<Self> {
         let started = Instant::now();
@@ -113,31 +132,45 @@ impl Parked {
         let launcher = Launcher::new(host)?;
         let (their_orders, orders) = io::pipe()?;
         let (mut replies, their_replies) = io::pipe()?;
-        let (their_in, their_out) = (their_orders.as_fd(), their_replies.as_fd());
-        let files = [streams.stdin(), streams.stdout(), streams.stderr(), their_in, their_out];
-        launcher.start(Launch::new(host, request), &files, streams)?;
-        drop((their_orders, their_replies));
+        let (shared, (socket, their_socket)) = (os::memory_file()?, UnixStream::pair()?);
+        let own =
+            [their_orders.as_fd(), their_replies.as_fd(), shared.as_fd(), their_socket.as_fd()];
+        let files = [&[streams.stdin(), streams.stdout(), streams.stderr()][..], &own].concat();
+        let is_sandboxed = executable.sandbox.is_some();
+        // refute looks only at a run that takes a while, so the launcher has to guard the others.
+        let most_memory =
+            (is_sandboxed && cfg!(linux_calls)).then(|| request.limits.memory.saturating_mul(2));
+        launcher.start(Launch { most_memory, ..Launch::new(host, request) }, &files, streams)?;
+        drop((their_orders, their_replies, their_socket));
+        // Neither fills up, unless the program replies without reading.
+        rustix::io::ioctl_fionbio(&orders, true)?;
+        socket.set_nonblocking(true)?;
 
         while !becomes_readable(replies.as_fd())? {
             ensure!(started.elapsed() < PATIENCE && !interrupted(), "the program did not park");
         }
         let [pid, spent] = read_numbers(&mut replies)?;
         let parent = Pid::from_raw(pid as i32).context("the parked program has no process id")?;
+        let parent = if is_sandboxed { launcher.pid() } else { parent };
         Ok(Self {
             launcher,
-            family: Family { parent, spent: Duration::from_micros(spent), may_share_memory: true },
+            socket,
+            started,
+            family: Family { parent, spent: credible(spent, started), may_share_memory: true },
             orders,
             replies,
-            shape: Shape::of(request),
+            shape: Shape::of(executable, request, has_pipes),
             state: State::Ready,
             runs: 0,
             grows_old: started + started.elapsed() * LIFETIMES,
         })
     }
 
-    pub fn can_serve(&self, request: &Request) -> bool {
+    pub fn can_serve(&self, executable: &Executable, request: &Request, has_pipes: bool) -> bool {
         let is_old = self.runs >= RUNS_PER_PROCESS && Instant::now() >= self.grows_old;
-        self.state != State::WornOut && !is_old && self.shape == Shape::of(request)
+        self.state != State::WornOut
+            && !is_old
+            && self.shape == Shape::of(executable, request, has_pipes)
     }
 
     /// Does one run. After an error, or a run that has to be stopped, `self` must be dropped.
@@ -146,9 +179,13 @@ impl Parked {
         executable: &Executable,
         request: &Request,
         stdin: &[u8],
+        pipes: Option<[OwnedFd; 2]>,
         streams: &mut Streams,
     ) -> Result<(Exit, Watched)> {
-        let order = order(executable, request)?;
+        let order = order(executable, request, pipes.is_some())?;
+        if let Some(pipes) = pipes {
+            protocol::send_files(&self.socket, &[0], &pipes.each_ref().map(AsFd::as_fd))?;
+        }
         self.runs += 1;
         for _ in 0..2 {
             if self.state == State::Untouched && !request.files.are_used() {
@@ -161,6 +198,11 @@ impl Parked {
             self.orders.write_all(&order)?;
             let watched = watch(self.replies.as_fd(), self.family, request, streams)?;
             let exit = if watched.stopped.is_none() { self.read_reply()? } else { Exit::default() };
+            if self.state == State::Again && self.shape.has_pipes {
+                // What it read from its pipe is gone, so the dialogue has to start over.
+                self.state = State::Ready;
+                return Ok((Exit { wait_status: libc::SIGPIPE, ..exit }, watched));
+            }
             if self.state != State::Again || watched.stopped.is_some() {
                 return Ok((Exit { wall: started.elapsed(), ..exit }, watched));
             }
@@ -172,19 +214,25 @@ impl Parked {
         let [status, cpu, memory_kib, spent, state] = read_numbers(&mut self.replies)?;
         let states = [State::Ready, State::Untouched, State::WornOut, State::Again];
         self.state = *states.get(state as usize).context("the program is unfit")?;
-        self.family.spent = Duration::from_micros(spent);
+        self.family.spent = credible(spent, self.started);
         let cpu = Duration::from_micros(cpu);
         Ok(Exit { wait_status: status as i32, cpu, memory_kib, ..Exit::default() })
     }
+}
+
+/// The CPU time that a program claims, but no more than it can have used since it `started`.
+fn credible(micros: u64, started: Instant) -> Duration {
+    Duration::from_micros(micros).min(started.elapsed() * 2)
 }
 
 fn parking(executable: &Executable) -> Result<&Parking> {
     executable.parking.as_ref().context("the program cannot park")
 }
 
-fn order(executable: &Executable, request: &Request) -> Result<Vec<u8>> {
+fn order(executable: &Executable, request: &Request, has_pipes: bool) -> Result<Vec<u8>> {
     let args = &executable.command_line(request)[1 + parking(executable)?.replaced..];
-    let numbers = [request.clock.is_some().into(), request.clock.unwrap_or(0), args.len() as u64];
+    let flags = u64::from(request.clock.is_some()) * HAS_CLOCK + u64::from(has_pipes) * HAS_PIPES;
+    let numbers = [flags, request.clock.unwrap_or(0), args.len() as u64];
     let mut order = numbers.map(u64::to_ne_bytes).concat();
     for arg in args {
         order.extend(arg.as_encoded_bytes());
@@ -194,8 +242,9 @@ fn order(executable: &Executable, request: &Request) -> Result<Vec<u8>> {
     Ok(order)
 }
 
-fn read_numbers<const N: usize>(pipe: &mut PipeReader) -> io::Result<[u64; N]> {
+/// A message arrives in one piece, so there is never a rest to wait for.
+fn read_numbers<const N: usize>(pipe: &mut PipeReader) -> Result<[u64; N]> {
     let mut numbers = [[0; 8]; N];
-    pipe.read_exact(numbers.as_flattened_mut())?;
+    ensure!(pipe.read(numbers.as_flattened_mut())? == 8 * N, "the program has ended");
     Ok(numbers.map(u64::from_ne_bytes))
 }

@@ -47,13 +47,15 @@ pub fn watch(
     let limits = &request.limits;
     let mut clock = WallClock::start(family.parent);
     let mut watched = Watched::default();
-    let mut previous_kib = 0;
+    let (mut previous_kib, mut last_look) = (0, Instant::now());
     while watched.stopped.is_none() && !becomes_readable(done)? {
-        let usage = os::usage_below(family.parent, family.may_share_memory);
-        watched.cpu = watched.cpu.max(usage.cpu.saturating_sub(family.spent));
-        // Between `vfork` and `exec` two processes show the same memory, so it takes two looks.
-        watched.memory_kib = watched.memory_kib.max(usage.memory_kib.min(previous_kib));
-        previous_kib = usage.memory_kib;
+        if last_look.elapsed() >= os::LOOK_GAP {
+            let usage = os::usage_below(family.parent, family.may_share_memory);
+            watched.cpu = watched.cpu.max(usage.cpu.saturating_sub(family.spent));
+            // Between `vfork` and `exec` two processes show the same memory, so it takes two looks.
+            watched.memory_kib = watched.memory_kib.max(usage.memory_kib.min(previous_kib));
+            (previous_kib, last_look) = (usage.memory_kib, Instant::now());
+        }
 
         watched.stopped = if interrupted() || request.cancel.is_some_and(|cancel| cancel()) {
             Some(End::Cancelled)

@@ -4,11 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use globset::GlobBuilder;
 
 use super::programs::{UNRUNNABLE, program};
 use super::settings::Settings;
 use crate::problem::Verdict::{self, AC, CE, MLE, OLE, RE, TLE, WA};
+use crate::problem::glob::{Wildcards, glob};
 use crate::problem::package::Package;
 use crate::problem::{Demand, FullProblem, Rule, Solution, Test};
 
@@ -176,9 +176,8 @@ fn near(score: f64) -> Rule {
 fn matches(pattern: &str, name: &str) -> Result<bool> {
     // No name in a package has a space, so those in `{ a, b }` are only for the eye.
     let pattern = &pattern.replace(' ', "");
-    let glob = GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build();
-    let glob = glob.context(RULES)?.compile_matcher();
-    Ok(Path::new(name).ancestors().any(|path| glob.is_match(path)))
+    let glob = glob(pattern, Wildcards::StayInFolder).context(RULES)?;
+    Ok(Path::new(name).ancestors().any(|path| glob.is_match(&path.to_string_lossy())))
 }
 
 /// What follows each of DOMjudge's tags, such as `@EXPECTED_RESULTS@: CORRECT`, in a submission.

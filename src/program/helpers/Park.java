@@ -1,4 +1,4 @@
-// Gives a built Java program warm starts: `java refute.Park OUT`. The messages are described in
+// Gives a built Java or Kotlin program warm starts: `java refute.Park OUT`. The messages are described in
 // run/warm.rs.
 //
 // A JVM cannot be forked, so each run gets a class loader of its own, and with it fresh static
@@ -11,12 +11,16 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.*;
+import java.util.jar.JarFile;
 
 public final class Park {
     private static final int READY = 0, WORN_OUT = 2, ORDER_HEAD = 24, ORDER_SIZE = 4096;
+    /** A JVM cannot take files from a socket, so an interactive program starts cold. */
+    private static final int HAS_PIPES = 2;
     private static final long MICROS_PER_TICK = 10_000, KIB_PER_PAGE = 4, JVM_KIB = 48 << 10;
     /** How long threads get to unwind after a call of `exit`. */
     private static final long UNWIND_MILLIS = 50;
@@ -32,8 +36,13 @@ public final class Park {
     }
 
     public static void main(String[] args) throws Exception {
-        var classes = new Classes(Path.of(args[0], "classes"));
-        String main = Files.readString(Path.of(args[0], "main"));
+        // Kotlin's build is a jar. Its library is in there too, and so gets fresh static fields.
+        Path jar = Path.of(args[0], "program.jar");
+        boolean isJar = Files.exists(jar);
+        var classes = new Classes(isJar ? FileSystems.newFileSystem(jar, (ClassLoader) null).getPath("/")
+                : Path.of(args[0], "classes"));
+        String main = isJar ? new JarFile(jar.toFile()).getManifest().getMainAttributes().getValue("Main-Class")
+                : Files.readString(Path.of(args[0], "main"));
         String[] pipes = System.getenv("REFUTE_PIPES").split(",");
         var orders = new FileInputStream("/dev/fd/" + pipes[0]);
         var replies = new FileOutputStream("/dev/fd/" + pipes[1]);
@@ -44,7 +53,7 @@ public final class Park {
         var usage = new Usage(stat);
         send(replies, usage.parent, usage.micros);
         var order = new byte[ORDER_SIZE];
-        for (int size; (size = orders.read(order)) > 0; ) {
+        for (int size; (size = orders.read(order)) > 0 && (order[0] & HAS_PIPES) == 0; ) {
             String[] words = new String(order, ORDER_HEAD, size - ORDER_HEAD).split("\0", -1);
             run = new Run();
             boolean isOver = run.perform(classes.loader().loadClass(main), Arrays.copyOf(words, words.length - 1));
@@ -176,7 +185,7 @@ public final class Park {
         private final Map<String, byte[]> files = new HashMap<>();
 
         Classes(Path folder) throws IOException {
-            for (Path file : Files.walk(folder).filter(Files::isRegularFile).toArray(Path[]::new)) {
+            for (Path file : Files.walk(folder).filter(it -> it.toString().endsWith(".class")).toArray(Path[]::new)) {
                 String name = folder.relativize(file).toString().replace('/', '.');
                 files.put(name.substring(0, name.lastIndexOf('.')), redirect(Files.readAllBytes(file)));
             }

@@ -1,7 +1,8 @@
 """Gives a frozen script warm starts: `park.py OUT`. The messages are described in run/warm.rs.
 
-This process imports the libraries that the script names, runs none of its code, and forks for each
-order. A child then does what the interpreter would do from the script's first line to its exit.
+This process imports the libraries that the script names, runs none of its code, and forks a copy
+for an order. The copy does what the interpreter would do from the script's first line to its exit.
+If the script leaves no trace beyond its own globals, that copy takes the next order too.
 """
 
 from __future__ import annotations
@@ -15,13 +16,19 @@ sys.path[:] = [folder for folder in sys.path if folder != sys.argv[1]]
 import atexit
 import builtins
 import gc
+import io
 import marshal
 import os
+import resource
 import struct
+from _socket import socket
 from types import CodeType, FunctionType, ModuleType
 
 ORDER_HEAD, GREETING, REPLY = struct.Struct("3Q"), struct.Struct("2Q"), struct.Struct("5Q")
+# What a copy tells its parent in their shared file: its CPU time so far, and if the script is untidy.
+NOTE = struct.Struct("2Q")
 ORDER_SIZE = 4096
+HAS_PIPES = 2
 BYTECODE_HEAD = 16
 # The module `signal` would make every fork larger.
 SIGKILL = 9
@@ -29,14 +36,30 @@ SIGKILL = 9
 NOISY = {"antigravity", "this", "__hello__", "__phello__", "idlelib", "tkinter", "turtle"}
 # Exits with this if standard output cannot be flushed.
 UNFLUSHED = 120
-# This module, `main` and `run` lie under the script on the stack.
-OWN_FRAMES = 3
+# This module, `main`, `serve` and `run` lie under the script on the stack.
+OWN_FRAMES = 4
+# A copy whose peak has grown by more is replaced, so that the next run is not charged for it.
+MOST_GROWTH_KIB = 16 << 10
+MAXRSS_PER_KIB = 1024 if sys.platform == "darwin" else 1
+# Modules with no state but their attributes, which are compared, and what `Copy.reset` sets.
+TIDY_MODULES = """__future__ array atexit bisect cmath collections copy dataclasses decimal enum
+    fractions functools gc heapq io itertools math mmap operator os random re statistics string
+    sys time types typing""".split()
+# Of these modules' other names, some would let one run change the next.
+TIDY_NAMES = {
+    "os": "read write fstat path environ getenv name close _exit remove error urandom",
+    "sys": """stdin stdout stderr __stdin__ __stdout__ argv exit path maxsize version version_info
+        setrecursionlimit getrecursionlimit set_int_max_str_digits float_info implementation
+        platform intern __name__""",
+    "time": "time time_ns perf_counter perf_counter_ns monotonic sleep",
+    "gc": "disable enable collect",
+}
+STREAMS = ("stdin", "stdout", "stderr")
+ORDERS, REPLIES, SHARED, SOCKET = map(int, os.environ.pop("REFUTE_PIPES").split(","))
 
 
-def preload(out: str) -> None:
+def preload(out: str, names: set[str]) -> None:
     """Imports what is slow to import and the same for every run."""
-    with open(os.path.join(out, "imports"), encoding="utf-8") as file:
-        names = set(file.read().split()) - NOISY
     standard = os.listdir(os.path.dirname(os.__file__))
     known = {*sys.builtin_module_names, *getattr(sys, "stdlib_module_names", ()), "numpy"}
     known.update(name.partition(".")[0] for name in standard)
@@ -52,38 +75,113 @@ def preload(out: str) -> None:
         sys.exit("a module of the script's has the name of one that is imported already")
 
 
-def await_order() -> list[str]:
-    """Returns once for each order, in a new process, with the script's arguments."""
-    orders, replies = map(int, os.environ.pop("REFUTE_PIPES").split(","))
-    # Or a collection in a child would touch, and so copy, nearly every page.
+def names_in(code: CodeType) -> set[str]:
+    inner = (names_in(it) for it in code.co_consts if isinstance(it, CodeType))
+    return set(code.co_names).union(*inner)
+
+
+def seems_tidy(code: CodeType, imports: set[str]) -> bool:
+    """Whether the script keeps to what a copy can undo or notice. PyPy frees objects too slowly."""
+    if not imports <= {*TIDY_MODULES} & sys.modules.keys() or sys.implementation.name != "cpython":
+        return False
+    names = {it for it in names_in(code) if not it.endswith("__")}
+    return "DefaultContext" not in names and all(
+        names & vars(sys.modules[module]).keys() <= {*TIDY_NAMES[module].split()}
+        for module in imports & TIDY_NAMES.keys()
+    )
+
+
+def cpu_micros(usage: resource.struct_rusage) -> int:
+    return int((usage.ru_utime + usage.ru_stime) * 1e6)
+
+
+def await_order() -> tuple[bytes, bool]:
+    """Returns in each new copy, with its first order and whether an earlier copy proved untidy."""
+    # Or a collection in a copy would touch, and so copy, nearly every page.
     getattr(gc, "freeze", gc.collect)()
-    os.write(replies, GREETING.pack(os.getpid(), 0))
-    while order := os.read(orders, ORDER_SIZE):
+    os.write(REPLIES, GREETING.pack(os.getpid(), 0))
+    is_untidy = False
+    while order := os.read(ORDERS, ORDER_SIZE):
+        os.pwrite(SHARED, NOTE.pack(0, is_untidy), 0)
         child = os.fork()
         if child == 0:
             os.setsid()
-            os.close(orders)
-            os.close(replies)
-            return [os.fsdecode(arg) for arg in order[ORDER_HEAD.size :].split(b"\0")[:-1]]
+            return order, is_untidy
         _, status, usage = os.wait4(child, 0)
         # Whatever the run left behind must not write into the next one's output.
         try:
             os.killpg(child, SIGKILL)
-        except ProcessLookupError:
+        except (ProcessLookupError, PermissionError):
             pass
-        micros = int((usage.ru_utime + usage.ru_stime) * 1e6)
-        os.write(replies, REPLY.pack(status, micros, usage.ru_maxrss, 0, 0))
+        earlier, is_untidy = NOTE.unpack(os.pread(SHARED, NOTE.size, 0))
+        micros = max(cpu_micros(usage) - earlier, 0)
+        os.write(REPLIES, REPLY.pack(status, micros, usage.ru_maxrss // MAXRSS_PER_KIB, 0, 0))
     os._exit(1)
+
+
+class Copy:
+    """What a process has to put back between two runs, as it was before the first."""
+
+    def __init__(self, imports: set[str]) -> None:
+        self.imports, self.path = imports, sys.path[:]
+        self.files = [os.dup(number) for number in range(3)]
+        self.socket = socket(fileno=SOCKET)
+        # They are kept, as freeing them would flush them.
+        self.streams: list[io.TextIOWrapper] = [getattr(sys, name) for name in STREAMS]
+        self.recursion_limit = sys.getrecursionlimit() + OWN_FRAMES
+        self.digits = getattr(sys, "get_int_max_str_digits", int)()
+        modules = [sys.modules[name] for name in imports & sys.modules.keys() | {"sys", "builtins"}]
+        values = [it for module in modules for it in vars(module).values()]
+        # Only a class that is written in Python can be changed, and only such a one has this key.
+        classes = [it for it in values if isinstance(it, type) and "__module__" in vars(it)]
+        spaces = [*map(vars, modules + classes), vars(os.environ)["_data"]]
+        self.watched = [(space, dict(space)) for space in spaces]
+
+    def reset(self, order: bytes) -> None:
+        sys.argv[1:] = [os.fsdecode(arg) for arg in order[ORDER_HEAD.size :].split(b"\0")[:-1]]
+        sys.path[:] = self.path
+        sys.setrecursionlimit(self.recursion_limit)
+        getattr(sys, "set_int_max_str_digits", int)(self.digits)
+        gc.enable()
+        for name in "random", "numpy.random":
+            if name.partition(".")[0] in self.imports and name in sys.modules:
+                sys.modules[name].seed()
+        if "decimal" in self.imports:
+            sys.modules["decimal"].setcontext(sys.modules["decimal"].Context())
+        for number, file in enumerate(self.files):
+            os.dup2(file, number)
+        if ORDER_HEAD.unpack_from(order)[0] & HAS_PIPES:
+            # Files that arrive get the lowest free numbers.
+            os.closerange(0, 2)
+            self.socket.recvmsg(1, 64)
+        self.set_streams([*map(reopened, range(3), self.streams)])
+
+    def set_streams(self, streams: list[io.TextIOWrapper]) -> None:
+        sys.stdin, sys.stdout, sys.stderr = streams
+        vars(sys).update(zip(("__stdin__", "__stdout__", "__stderr__"), streams))
+
+    def is_intact(self) -> bool:
+        self.set_streams(self.streams)
+        return all(space == original for space, original in self.watched)
+
+
+def reopened(number: int, like: io.TextIOWrapper) -> io.TextIOWrapper:
+    """A standard stream as the interpreter sets it up, with nothing in its buffer."""
+    raw = io.FileIO(number, "w" if number else "r", closefd=False)
+    raw.name = like.name
+    is_unbuffered = isinstance(like.buffer, io.FileIO)
+    buffer = raw if is_unbuffered else (io.BufferedWriter if number else io.BufferedReader)(raw)
+    stream = io.TextIOWrapper(
+        buffer, like.encoding, like.errors, "\n", like.line_buffering, is_unbuffered
+    )
+    vars(stream)["mode"] = like.mode
+    return stream
 
 
 def run(code: CodeType) -> int:
     """Runs the script as the main module, and returns its exit code."""
-    # The standard `random` seeds itself after a fork.
-    if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed()
     script = sys.modules["__main__"] = ModuleType("__main__")
     vars(script).update(__builtins__=builtins, __annotations__={}, __cached__=None)
-    sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
     try:
         # Whether `exec` would count as one more frame depends on the version.
         FunctionType(code, vars(script))()
@@ -118,9 +216,9 @@ def empty_globals(address: int) -> None:
                 survivor.popitem()
 
 
-def leave(code: int, preloaded: int) -> None:
-    """Exits as CPython does, but tears down only the script's modules, which is far quicker."""
-    if "threading" in sys.modules:
+def leave(code: int, preloaded: int, has_threads: bool) -> int:
+    """Does what CPython does as it exits, but to the script's modules alone. Gives the exit code."""
+    if has_threads and "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     is_flushed = flush()
@@ -131,26 +229,57 @@ def leave(code: int, preloaded: int) -> None:
     # Files that were never closed are flushed as their last references go.
     while len(sys.modules) > preloaded:
         sys.modules.popitem()
-    address = id(vars(sys.modules.pop("__main__")))
+    address = id(vars(sys.modules["__main__"]))
+    sys.modules["__main__"] = sys.modules["__park__"]
     gc.collect()
     empty_globals(address)
     flush()
-    os._exit(code if is_flushed else UNFLUSHED)
+    return code if is_flushed else UNFLUSHED
+
+
+def serve(code: CodeType, copy: Copy, order: bytes, is_tidy: bool) -> None:
+    """Follows orders for as long as this process is as good as new. Its parent replies to the last."""
+    preloaded, spent, first_peak = len(sys.modules), 0, 0
+    if not is_tidy:
+        for file in ORDERS, REPLIES, SHARED:
+            os.close(file)
+    while order:
+        copy.reset(order)
+        if is_tidy and not first_peak:
+            first_peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // MAXRSS_PER_KIB
+        status = run(code)
+        if sys.implementation.name != "cpython":
+            sys.exit(status)
+        status = leave(status, preloaded, not is_tidy)
+        if not is_tidy:
+            os._exit(status)
+        if not copy.is_intact():
+            os.pwrite(SHARED, NOTE.pack(spent, True), 0)
+            os._exit(status)
+        usage = resource.getrusage(resource.RUSAGE_SELF)
+        peak, total = usage.ru_maxrss // MAXRSS_PER_KIB, cpu_micros(usage)
+        if peak > first_peak + MOST_GROWTH_KIB:
+            os._exit(status)
+        # The other side of a dialogue learns that a run has ended when its pipes close.
+        os.closerange(0, 2)
+        os.pwrite(SHARED, NOTE.pack(total, False), 0)
+        os.write(REPLIES, REPLY.pack(status << 8, total - spent, peak, total, 0))
+        order, spent = os.read(ORDERS, ORDER_SIZE), total
+    os._exit(1)
 
 
 def main() -> None:
     out = sys.argv[1]
     with open(os.path.join(out, "__main__.pyc"), "rb") as file:
         code = marshal.loads(file.read()[BYTECODE_HEAD:])
-    preload(out)
+    with open(os.path.join(out, "imports"), encoding="utf-8") as names:
+        imports = set(names.read().split())
+    preload(out, imports - NOISY)
     # A second name keeps this module alive once the script has taken the first.
     sys.modules["__park__"] = sys.modules["__main__"]
-    preloaded = len(sys.modules)
-    sys.argv[1:] = await_order()
-    status = run(code)
-    if sys.implementation.name == "cpython":
-        leave(status, preloaded)
-    sys.exit(status)
+    copy, is_tidy = Copy(imports), seems_tidy(code, imports)
+    order, is_untidy = await_order()
+    serve(code, copy, order, is_tidy and not is_untidy)
 
 
 main()

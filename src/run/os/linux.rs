@@ -15,6 +15,9 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 use super::{Queueing, Usage};
 
+/// How long a run lasts before it is looked at, and between looks. Here a look is cheap.
+pub const LOOK_GAP: Duration = Duration::ZERO;
+
 pub fn memory_file() -> io::Result<File> {
     Ok(memfd_create("refute", MemfdFlags::CLOEXEC)?.into())
 }

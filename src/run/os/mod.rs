@@ -1,18 +1,52 @@
-//! The few services that differ between Linux and other Unix systems.
+//! What refute needs of the operating system beyond the standard library. `linux.rs` and `unix.rs`
+//! hold the services that differ between Linux and other Unix systems.
 
-use std::time::Duration;
+use std::ffi::OsStr;
+use std::fs::Metadata;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "unix.rs")]
+#[cfg_attr(linux_calls, path = "linux.rs")]
+#[cfg_attr(not(linux_calls), path = "unix.rs")]
 mod system;
 
 pub use system::{
-    adopt_orphans, descendants, die_with_parent, keep_to_core, memory_file, own_executable,
-    queueing_below, usage_below, use_all_cores,
+    LOOK_GAP, adopt_orphans, descendants, die_with_parent, keep_to_core, memory_file,
+    own_executable, queueing_below, usage_below, use_all_cores,
 };
 
 /// The unit of `ru_maxrss`, which Apple's systems give in bytes.
 pub const MAXRSS_PER_KIB: u64 = if cfg!(target_vendor = "apple") { 1024 } else { 1 };
+
+/// What goes into the link of a C or C++ program in place of `-static`, which Apple's systems lack.
+/// There a process cannot raise its stack beyond 64 MiB, but the linker can give it 512.
+pub const IN_PLACE_OF_STATIC: Option<&[&str]> =
+    match (cfg!(linux_calls), cfg!(target_vendor = "apple")) {
+        (true, _) => None,
+        (_, true) => Some(&["-Wl,-stack_size,0x20000000"]),
+        _ => Some(&[]),
+    };
+
+/// The signals of a failed assertion, and of a write to a pipe that nobody reads.
+pub const ABORT: i32 = libc::SIGABRT;
+pub const BROKEN_PIPE: i32 = libc::SIGPIPE;
+
+/// Changes when a file is written or replaced.
+pub fn file_stamp(file: &Metadata) -> (u64, i64, u64) {
+    (file.len(), file.mtime(), file.ino())
+}
+
+/// When a file last changed. Unlike the date of its contents, no program can set this.
+pub fn change_time(file: &Metadata) -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32)
+}
+
+/// Undoes [`OsStr::as_encoded_bytes`].
+pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    OsStr::from_bytes(bytes).into()
+}
 
 /// What a set of running processes has used so far, and holds now.
 #[derive(Default)]

@@ -4,8 +4,8 @@
 //! once in the launcher and inherited. The rules for files and the change of user come between
 //! `fork` and `exec`, which keeps the launcher out of the program's reach.
 
-#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "unix.rs")]
+#[cfg_attr(linux_calls, path = "linux/mod.rs")]
+#[cfg_attr(not(linux_calls), path = "unix.rs")]
 mod system;
 
 use std::ffi::OsString;

@@ -25,6 +25,8 @@ static struct reply await(pid_t copy, int is_rewinding) {
     int status;
     struct rusage usage;
     if (copy < 0 || syscall(SYS_wait4, copy, &status, 0, &usage) != copy) _exit(1);
+    /* The handler that it went without would have made another ending of this. */
+    if (is_rewinding && tape->lacks_handler && WTERMSIG(status) == SIGSEGV) tape->is_unfit = 1;
     if (is_rewinding && tape->is_unfit) return (struct reply){.state = AGAIN};
     /* Whatever the copy left running is our child by now. */
     if (syscall(SYS_wait4, -1, 0, WNOHANG | __WALL, 0) >= 0) return (struct reply){.state = UNFIT};
@@ -33,7 +35,8 @@ static struct reply await(pid_t copy, int is_rewinding) {
 }
 
 static void follow_order(int argc, char **argv) {
-    clock_is_seeded = order.has_clock;
+    take_pipes();
+    clock_is_seeded = order.flags & HAS_CLOCK;
     clock_seed = order.clock;
     char *next = order.args;
     for (int i = argc - order.arg_count; i < argc; i++)
@@ -43,8 +46,11 @@ static void follow_order(int argc, char **argv) {
 
 /* Returns once for each order, in a process that is as good as new. */
 static void park(int argc, char **argv) {
-    long access = PROT_READ | PROT_WRITE, sharing = MAP_SHARED | MAP_ANONYMOUS;
-    tape = (struct tape *)syscall(SYS_mmap, 0L, sizeof *tape, access, sharing, -1L, 0L);
+    /* The sandbox allows no shared memory but a file's. */
+    if (syscall(SYS_ftruncate, shared_file, sizeof *tape)) _exit(1);
+    long access = PROT_READ | PROT_WRITE, sharing = MAP_SHARED;
+    tape = (struct tape *)syscall(SYS_mmap, 0L, sizeof *tape, access, sharing, shared_file, 0L);
+    syscall(SYS_close, shared_file);
     if (tape == MAP_FAILED) _exit(1);
     syscall(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1L, 0L, 0L, 0L);
     prepare_iostreams();

@@ -10,7 +10,7 @@
 
 /* Shared between the parked process and its copy, and so left alone by a rewind. */
 static struct tape {
-    int is_unfit;
+    int is_unfit, lacks_handler;
     uint64_t runs, spent_micros;
     void *start[5];
     char stack[1 << 16];
@@ -29,6 +29,25 @@ static int changes_new_mapping(long call, const greg_t *registers) {
            is_in_hole(&tape->snapshot, registers[REG_RDI], registers[REG_RSI]);
 }
 
+static int is_same_text(const char *a, const char *b) {
+    while (*a && *a == *b) a++, b++;
+    return *a == *b;
+}
+
+/* Before `main`, Rust looks for its stack in /proc, and sets a handler to report an overflow unless
+ * there is one. The kernel would remember both, and Rust does without them if it is answered so. */
+static int spares_rust_its_handler(long call, greg_t *registers) {
+    long signal = registers[REG_RDI];
+    if (call == SYS_openat && is_same_text((char *)registers[REG_RSI], "/proc/self/maps")) {
+        registers[REG_RAX] = -ENOENT;
+        return 1;
+    }
+    if (call != SYS_rt_sigaction || registers[REG_RSI] || (signal != SIGSEGV && signal != SIGBUS)) return 0;
+    *(sighandler_t *)registers[REG_RDX] = SIG_IGN;
+    registers[REG_RAX] = 0;
+    return tape->lacks_handler = 1;
+}
+
 static void on_trap(int signal, siginfo_t *trap, void *context) {
     (void)signal;
     greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
@@ -37,6 +56,7 @@ static void on_trap(int signal, siginfo_t *trap, void *context) {
                                       registers[REG_RDX], registers[REG_R10]);
         return;
     }
+    if (spares_rust_its_handler(trap->si_syscall, registers)) return;
     if (trap->si_syscall != SYS_exit_group) {
         tape->is_unfit = 1;
         really_exit(1);
@@ -46,6 +66,7 @@ static void on_trap(int signal, siginfo_t *trap, void *context) {
     syscall(SYS_getrusage, (long)RUSAGE_THREAD, &usage);
     if (usage.ru_maxrss > MOST_REWOUND_KIB) really_exit(code);
 
+    drop_pipes();
     uint64_t spent = cpu_micros(&usage), took = spent - tape->spent_micros;
     tape->spent_micros = spent;
     /* Runs 1, 2, 4 and so on show which pages are worth keeping. */
@@ -68,8 +89,10 @@ static int set_traps(void) {
         LOAD(nr),
         ALLOW(read), ALLOW(readv), ALLOW(pread64), ALLOW(write), ALLOW(writev), ALLOW(lseek),
         ALLOW(fstat), ALLOW(newfstatat), ALLOW(statx), ALLOW(getrandom), ALLOW(futex),
-        ALLOW(brk), ALLOW(rt_sigreturn), ALLOW(exit),
+        ALLOW(brk), ALLOW(poll), ALLOW(rt_sigreturn), ALLOW(exit),
         UNLESS(JEQ, SYS_mmap, 4), LOAD(args[3]), UNLESS(JSET, MAP_FIXED, 1), GIVE(TRAP), GIVE(ALLOW),
+        /* Rust ignores SIGPIPE. A dialogue in which that would matter is held again, cold. */
+        UNLESS(JEQ, SYS_rt_sigaction, 4), LOAD(args[0]), UNLESS(JEQ, SIGPIPE, 1), GIVE(ERRNO), GIVE(TRAP),
         UNLESS(JEQ, SYS_getrusage, 3), LOAD(args[0]), UNLESS(JEQ, RUSAGE_THREAD, 1), GIVE(ALLOW),
         LOAD(args[5]), UNLESS(JEQ, OWN_CALL, 1), GIVE(ALLOW),
         GIVE(TRAP),

@@ -36,18 +36,6 @@ struct snapshot {
 
 #ifdef __x86_64__
 
-/* As a call's sixth argument, this tells the filter in rewind.c that the call is our own. */
-#define OWN_CALL 0x52454655
-
-/* Changes a mapping. The mark is wiped, or a later call of the program's might carry it by chance. */
-static long own_call(long number, long first, long second, long third, long fourth) {
-    __asm__ volatile("mov %4, %%r10; mov %5, %%r9d; syscall; xor %%r9d, %%r9d"
-                     : "+a"(number)
-                     : "D"(first), "S"(second), "d"(third), "r"(fourth), "i"(OWN_CALL)
-                     : "rcx", "r9", "r10", "r11", "cc", "memory");
-    return number;
-}
-
 /* Whether nothing was mapped in this range when the snapshot was taken. */
 static int is_in_hole(const struct snapshot *it, uintptr_t start, uintptr_t size) {
     for (unsigned i = 0; i < it->holes.count; i++) {

@@ -40,6 +40,8 @@ __attribute__((constructor(100))) static void start(int argc, char **argv, char 
     if (pipes) {
         orders = take_number(&pipes);
         replies = take_number(&pipes);
+        shared_file = take_number(&pipes);
+        pipes_socket = take_number(&pipes);
         park(argc, argv);
     }
     if (fills) fill_memory();
