@@ -1,5 +1,8 @@
 //! A contest-style judge, stress tester and test generator.
+//!
+//! Start with [`api`]. The other modules are the parts that the command line is made of.
 
+pub mod api;
 pub mod cache;
 mod cancel;
 pub mod changes;

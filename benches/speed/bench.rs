@@ -14,7 +14,7 @@ pub const SECONDS: u32 = 5;
 /// A folder with a build cache of its own, so that no earlier run can help or hinder.
 pub struct Bench {
     folder: TempDir,
-    /// PATH, with the real Python ahead of any version manager's slow wrapper.
+    /// PATH, with the Python that starts quickest ahead of the others.
     search_path: String,
 }
 
@@ -27,9 +27,24 @@ impl Bench {
             let file = file?;
             fs::copy(file.path(), bench.path("").join(file.file_name()))?;
         }
-        let python = bench.shell("python3 -c 'import sys; print(sys.exec_prefix)'")?;
-        bench.search_path.insert_str(0, &format!("{}/bin:", python.trim()));
+        let python = bench.quickest_python()?;
+        bench.shell(&format!("mkdir bin; ln -s '{}' bin/python3", python.display()))?;
+        bench.search_path.insert_str(0, &format!("{}:", bench.path("bin").display()));
         Ok(bench)
+    }
+
+    /// An interpreter that starts slowly would flatter refute, which starts it only once.
+    fn quickest_python(&self) -> Result<PathBuf> {
+        let mut times = Vec::new();
+        for python in which::which_all("python3")? {
+            // A version manager's wrapper is far slower than what it stands for.
+            let real = self
+                .shell(&format!("'{}' -c 'import sys; print(sys.executable)'", python.display()))?;
+            let seconds =
+                self.seconds(&format!("for i in 1 2 3 4 5; do '{}' -c pass; done", real.trim()))?;
+            times.push((seconds, PathBuf::from(real.trim())));
+        }
+        Ok(times.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).context("there is no python3")?.1)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -47,7 +62,10 @@ impl Bench {
 
     /// How many inputs the usual stress loop gets through in a second. It must find nothing.
     pub fn shell_loop(&self, sources: [&str; 3]) -> Result<f64> {
-        let round = Self::round(&self.build_all(sources)?);
+        self.rounds_a_second(&Self::round(&self.build_all(sources)?))
+    }
+
+    pub fn rounds_a_second(&self, round: &str) -> Result<f64> {
         let start = Instant::now();
         // Bash counts whole seconds, so the loop may stop early; the clock here is exact.
         let inputs = self.shell(&format!(
@@ -72,6 +90,7 @@ impl Bench {
             Some((name, "rs")) => ("rustc --edition 2021 -O".into(), format!("./{name}")),
             Some((name, "java")) => ("javac".into(), format!("java {name}")),
             Some((_, "py")) => return Ok(format!("python3 {source}")),
+            Some((_, "js")) => return Ok(format!("node {source}")),
             _ => bail!("there is no rule to build {source}"),
         };
         self.shell(&format!("{compiler} {source}"))?;

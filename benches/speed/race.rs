@@ -38,6 +38,43 @@ pub const TABLE: Table = Table {
             problem: "max-subarray",
             measure: |it| race(it, ["tiny_gen.cpp", "Main.java", "brute.cpp"], None),
         },
+        Row {
+            name: "A Rust solution",
+            problem: "max-subarray",
+            measure: |it| race(it, ["tiny_gen.cpp", "right.rs", "brute.cpp"], None),
+        },
+        Row {
+            name: "A JavaScript solution",
+            problem: "max-subarray",
+            measure: |it| race(it, ["tiny_gen.cpp", "right.js", "brute.cpp"], None),
+        },
+        Row {
+            name: "C++ with --sandbox",
+            problem: "max-subarray",
+            measure: |it| {
+                race(
+                    it,
+                    ["tiny_gen.cpp", "right.cpp", "brute.cpp"],
+                    Some("--gen tiny_gen.cpp --sandbox"),
+                )
+            },
+        },
+        Row {
+            name: "C++ with 100 MB of static arrays",
+            problem: "max-subarray",
+            measure: |it| race(it, ["tiny_gen.cpp", "arrays.cpp", "brute.cpp"], None),
+        },
+        Row {
+            name: "C++ that precomputes 200,000 factorials",
+            problem: "max-subarray",
+            measure: |it| race(it, ["tiny_gen.cpp", "table.cpp", "brute.cpp"], None),
+        },
+        Row {
+            name: "Python with the usual preamble",
+            problem: "max-subarray",
+            measure: |it| race(it, ["tiny_gen.py", "preamble.py", "brute.py"], None),
+        },
+        Row { name: "An interactive C++ pair", problem: "guess", measure: interactive },
     ],
 };
 
@@ -56,6 +93,24 @@ fn race(bench: &Bench, sources: [&str; 3], inputs: Option<&str>) -> Result<Vec<C
     let quicktest = if_installed("quicktest", &|| quicktest(bench, sources, shell_loop))?;
     let oj = if_installed("oj", &|| oj(bench, sources))?;
     Ok(vec![vec![figure(refute), figure(shell_loop), quicktest, oj, ratio(refute / shell_loop)]])
+}
+
+/// The other testers are not measured here.
+fn interactive(bench: &Bench) -> Result<Vec<Cells>> {
+    bench.shell("refute cache warm; mkfifo pipe")?;
+    let refute = bench.stress("right.cpp --gen gen.cpp --interactor interactor.cpp", "runs")?;
+    let [generator, solution, interactor] =
+        bench.build_all(["gen.cpp", "right.cpp", "interactor.cpp"])?;
+    let shell_loop = bench.rounds_a_second(&format!(
+        "{generator} $i > in; {solution} < pipe | {interactor} in > pipe"
+    ))?;
+    Ok(vec![vec![
+        figure(refute),
+        figure(shell_loop),
+        String::new(),
+        String::new(),
+        ratio(refute / shell_loop),
+    ]])
 }
 
 /// quicktest compiles each time, so the clock starts at its first verdict.

@@ -130,11 +130,10 @@ impl CheckerFlags {
             *protocol = given.unwrap_or(*protocol);
         }
         if let Some(text) = &self.checker {
-            plan.checker = CheckerChoice::parse(text, given, Source::parse)?;
-            plan.is_checker_named = true;
-            plan.convention = self.checker_protocol;
-            plan.args.clear();
-            plan.args_by_test.clear();
+            plan.set_checker(
+                CheckerChoice::parse(text, given, Source::parse)?,
+                self.checker_protocol,
+            );
         }
         if let Some(text) = &self.checker_args {
             plan.args_by_test.clear();

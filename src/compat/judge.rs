@@ -36,7 +36,12 @@ pub struct TaskPlan {
 impl Task {
     /// `start` is the checker's. An interactor always starts cold.
     pub fn handle(&self, start: Start) -> GradingHandle<'_> {
-        GradingHandle::new(self.checker.handle(start), &self.batch(), self.interactor.as_ref())
+        GradingHandle::new(
+            self.checker.handle(start),
+            &self.batch(),
+            self.interactor.as_ref(),
+            Start::Cold,
+        )
     }
 
     /// Whether a test is of no use without an answer.

@@ -42,9 +42,9 @@ impl Grading {
     /// `start` is the checker's. An interactor always starts cold.
     pub fn handle(&self, start: Start) -> GradingHandle<'_> {
         // What a checker leaves for the next pass must be there for the next process.
-        let start = if self.kind.is_batch() { start } else { Start::Cold };
+        let start = if matches!(self.kind, Kind::MultiPass { .. }) { Start::Cold } else { start };
         let checker = self.checker.handle_by(self.convention, start);
-        GradingHandle::new(checker, &self.kind, self.kind.interactor())
+        GradingHandle::new(checker, &self.kind, self.kind.interactor(), start)
     }
 
     /// Whether a test's answer is what a reference prints, and is compared with an output.
@@ -67,9 +67,10 @@ impl<'a> GradingHandle<'a> {
         checker: CheckerHandle<'a>,
         kind: &Kind<T>,
         interactor: Option<&'a Interactor>,
+        start: Start,
     ) -> Self {
         let interactor =
-            interactor.map(|it| (JuryHandle::new(&it.jury, None, Start::Cold), it.is_checked));
+            interactor.map(|it| (JuryHandle::new(&it.jury, None, start), it.is_checked));
         Self { checker, kind: kind.with(interactor) }
     }
 

@@ -265,8 +265,11 @@ impl<'a> JuryHandle<'a> {
     fn stage(&mut self, name: &str, mut contents: impl Read) -> Result<PathBuf> {
         let folder = self.staged.take().map_or_else(|| files::temporary_folder("jury"), Ok)?;
         let path = self.staged.insert(folder).path().join(name);
-        File::create(&path)
-            .and_then(|mut file| io::copy(&mut contents, &mut file))
+        // Some file systems write a file out to the disk when it is emptied and then filled again.
+        (File::options().write(true).create(true).truncate(false).open(&path))
+            .and_then(|mut file| {
+                io::copy(&mut contents, &mut file).and_then(|size| file.set_len(size))
+            })
             .with_context(|| format!("cannot write {}", path.display()))?;
         Ok(path)
     }

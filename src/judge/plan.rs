@@ -24,6 +24,12 @@ pub(crate) struct GradingPlan {
 }
 
 impl GradingPlan {
+    /// Puts the user's checker in the place of the problem's, whose arguments go with it.
+    pub fn set_checker(&mut self, checker: CheckerChoice, convention: Option<Convention>) {
+        (self.checker, self.convention, self.is_checker_named) = (checker, convention, true);
+        (self.args, self.args_by_test) = Default::default();
+    }
+
     pub fn of(problem: &FullProblem) -> Self {
         let checker = problem.checker.clone();
         let is_default = matches!(checker, CheckerChoice::Builtin(it) if it == Default::default());

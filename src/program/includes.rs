@@ -23,17 +23,20 @@ fn included(line: &str, [open, close]: [char; 2]) -> Option<&str> {
     Some(rest.trim_start().strip_prefix(open)?.split_once(close)?.0)
 }
 
-/// Whether `file` looks like a whole program, as opposed to a library.
+/// Whether `file` may be a whole program, as opposed to a library.
 pub fn defines_main(file: &Path) -> bool {
-    has_main(&text_of(file))
+    names_main(&text_of(file))
 }
 
+/// The same for a text, where a comment or a string that speaks of `main` does not count.
 pub fn has_main(text: &str) -> bool {
     static ASIDES: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"//.*|/\*(?s:.*?)\*/|'\\?.'|"(?:\\.|[^"\\\n])*""#).expect("a valid pattern")
     });
-    // A comment or a string may speak of `main` too.
-    let text = ASIDES.replace_all(text, " ");
+    names_main(&ASIDES.replace_all(text, " "))
+}
+
+fn names_main(text: &str) -> bool {
     text.match_indices("main").any(|(at, word)| {
         !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_')
             && text[at + word.len()..].trim_start().starts_with('(')

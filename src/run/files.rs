@@ -35,8 +35,8 @@ impl Files<'_> {
         self.input.is_none() || self.keeps_stdin
     }
 
-    pub(super) fn prepare(&self, scratch: &Path, input: Input) -> io::Result<()> {
-        for name in self.names() {
+    pub(super) fn prepare(&self, scratch: &Path, input: Input, is_empty: bool) -> io::Result<()> {
+        for name in self.names().filter(|_| !is_empty) {
             // A command's scratch folder may have a link of this name to a file of the user's.
             match fs::remove_file(scratch.join(name)) {
                 Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),

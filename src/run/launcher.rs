@@ -95,9 +95,10 @@ impl Launcher {
 
     /// Clears away what an earlier run left, and lays out the files of the next.
     pub fn prepare_scratch(&self, executable: &Executable, request: &Request) -> Result<()> {
-        let reset = if executable.keeps_files { Ok(()) } else { self.scratch.reset() };
+        let reset = if executable.keeps_files { Ok(false) } else { self.scratch.reset() };
+        let is_empty = matches!(reset, Ok(true));
         reset.context("cannot fill a scratch folder; set TMPDIR to another folder")?;
-        let prepared = request.files.prepare(self.scratch.path(), request.input);
+        let prepared = request.files.prepare(self.scratch.path(), request.input, is_empty);
         prepared.context("cannot put the program's files in its scratch folder; check TMPDIR")
     }
 

@@ -44,11 +44,14 @@ impl Runner {
             limits: self.starter.executable.allowance.widen(request.limits),
             ..*request
         };
+        let is_warm_dialogue = matches!(pipes, Some((_, Start::Warm)));
         let outcome = self.measure(request, pipes);
         ceilings::ensure_files_lasted(outcome.as_ref().err())?;
         let executable = &self.starter.executable;
         let outcome = outcome.map_err(|error| fault::explain_start(executable, error))?;
         match self.starter.last_launcher() {
+            // Unless it goes well, such a dialogue is held again, and vetted then.
+            _ if is_warm_dialogue => Ok(outcome),
             Some(it) => Ended { executable, request, scratch: it.scratch(), outcome }.vetted(),
             // The run was stopped or never began, so it did not end by itself.
             None => Ok(outcome),

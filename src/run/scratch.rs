@@ -44,14 +44,17 @@ impl Scratch {
     }
 
     /// Gets ready for a run, undoing what an earlier one did as far as that is possible.
-    pub fn reset(&self) -> io::Result<()> {
-        let Some(folder) = &self.dated else { return self.clean() };
-        if !folder.metadata().and_then(|it| it.modified()).is_ok_and(|date| date == CLEAN_DATE) {
+    /// Says whether the folder is known to be empty.
+    pub fn reset(&self) -> io::Result<bool> {
+        let Some(folder) = &self.dated else { return self.clean().map(|()| false) };
+        let is_clean =
+            folder.metadata().and_then(|it| it.modified()).is_ok_and(|date| date == CLEAN_DATE);
+        if !is_clean {
             self.clean()?;
             // If this fails, the folder is just cleaned every time.
             let _ = folder.set_modified(CLEAN_DATE);
         }
-        Ok(())
+        Ok(is_clean && self.links.is_empty())
     }
 
     fn clean(&self) -> io::Result<()> {

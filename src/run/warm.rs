@@ -145,11 +145,12 @@ impl Parked {
         // Neither fills up, unless the program replies without reading.
         rustix::io::ioctl_fionbio(&orders, true)?;
         socket.set_nonblocking(true)?;
+        rustix::io::ioctl_fionbio(&replies, true)?;
 
         while !becomes_readable(replies.as_fd())? {
             ensure!(started.elapsed() < PATIENCE && !interrupted(), "the program did not park");
         }
-        let [pid, spent] = read_numbers(&mut replies)?;
+        let [pid, spent] = read_numbers(&mut replies)?.context("the greeting is gone")?;
         let parent = Pid::from_raw(pid as i32).context("the parked program has no process id")?;
         let parent = if is_sandboxed { launcher.pid() } else { parent };
         Ok(Self {
@@ -196,8 +197,16 @@ impl Parked {
             }
             let started = Instant::now();
             self.orders.write_all(&order)?;
-            let watched = watch(self.replies.as_fd(), self.family, request, streams)?;
-            let exit = if watched.stopped.is_none() { self.read_reply()? } else { Exit::default() };
+            // Most runs are over in one turn on this core, while to wait means to set a timer.
+            std::thread::yield_now();
+            let (mut exit, mut watched) = (self.read_reply()?, Watched::default());
+            if exit.is_none() {
+                watched = watch(self.replies.as_fd(), self.family, request, streams)?;
+            }
+            if exit.is_none() && watched.stopped.is_none() {
+                exit = Some(self.read_reply()?.context("the reply is gone")?);
+            }
+            let exit = exit.unwrap_or_default();
             if self.state == State::Again && self.shape.has_pipes {
                 // What it read from its pipe is gone, so the dialogue has to start over.
                 self.state = State::Ready;
@@ -210,13 +219,16 @@ impl Parked {
         bail!("the run was abandoned twice")
     }
 
-    fn read_reply(&mut self) -> Result<Exit> {
-        let [status, cpu, memory_kib, spent, state] = read_numbers(&mut self.replies)?;
+    /// The reply, if it has come.
+    fn read_reply(&mut self) -> Result<Option<Exit>> {
+        let Some([status, cpu, memory_kib, spent, state]) = read_numbers(&mut self.replies)? else {
+            return Ok(None);
+        };
         let states = [State::Ready, State::Untouched, State::WornOut, State::Again];
         self.state = *states.get(state as usize).context("the program is unfit")?;
         self.family.spent = credible(spent, self.started);
         let cpu = Duration::from_micros(cpu);
-        Ok(Exit { wait_status: status as i32, cpu, memory_kib, ..Exit::default() })
+        Ok(Some(Exit { wait_status: status as i32, cpu, memory_kib, ..Exit::default() }))
     }
 }
 
@@ -243,8 +255,11 @@ fn order(executable: &Executable, request: &Request, has_pipes: bool) -> Result<
 }
 
 /// A message arrives in one piece, so there is never a rest to wait for.
-fn read_numbers<const N: usize>(pipe: &mut PipeReader) -> Result<[u64; N]> {
+fn read_numbers<const N: usize>(pipe: &mut PipeReader) -> Result<Option<[u64; N]>> {
     let mut numbers = [[0; 8]; N];
-    ensure!(pipe.read(numbers.as_flattened_mut())? == 8 * N, "the program has ended");
-    Ok(numbers.map(u64::from_ne_bytes))
+    match pipe.read(numbers.as_flattened_mut()) {
+        Err(error) if error.kind() == io::ErrorKind::WouldBlock => return Ok(None),
+        size => ensure!(size? == 8 * N, "the program has ended"),
+    }
+    Ok(Some(numbers.map(u64::from_ne_bytes)))
 }

@@ -204,13 +204,10 @@ impl<'a> StressTest<'a> {
             (Variant::Apart, has_cases && !picks_at_random),
             (Variant::Sanitized, self.insights.sanitized.is_some()),
         ];
-        checks
-            .into_iter()
-            .filter(|it| {
-                it.1 && self.programs.reference.is_none() && self.guidance != Guidance::Off
-            })
-            .map(|it| it.0)
-            .collect()
+        let Programs { reference, grading, .. } = self.programs;
+        let are_needed =
+            reference.is_none() && grading.kind.is_batch() && self.guidance != Guidance::Off;
+        checks.into_iter().filter(|it| it.1 && are_needed).map(|it| it.0).collect()
     }
 
     /// Whether the checker takes `other` for as good as `answer`. An interactor's results may differ.

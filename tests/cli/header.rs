@@ -207,3 +207,26 @@ fn the_real_header_serves_a_sandboxed_build() {
     refute(&folder, "judge sol.cpp --tests t --sandbox").exits(0);
     assert!(listed(&folder, "headers")[0].join("ready/manifest.json").exists());
 }
+
+#[test]
+fn a_library_that_lacks_the_header_gets_a_stand_in() {
+    if !has("g++") {
+        return;
+    }
+    // A copy of the library's own folders, made of links, without that one header.
+    let folder = Folder::with(&[(
+        "a.cpp",
+        "#include <bits/stdc++.h>\nint main() { std::cout << std::gcd(6, 9); }",
+    )]);
+    let script = r#"n=0; for from in $(g++ -xc++ -E -v /dev/null 2>&1 | grep '^ /.*/c++/[^ ]*$'); do
+        n=$((n + 1)); cp -rs "$(realpath "$from")" lib$n; rm -f lib$n/bits/stdc++.h; printf ' -isystem lib%s' $n; done"#;
+    let made = std::process::Command::new("sh")
+        .args(["-ec", script])
+        .current_dir(folder.path(""))
+        .output();
+    let folders = crate::common::Run::from(made.unwrap()).exits(0).stdout;
+    assert_eq!(
+        folder.refute(&format!("run a.cpp --flags '-nostdinc++{folders}'")).exits(0).stdout,
+        "3"
+    );
+}

@@ -136,3 +136,22 @@ fn a_result_that_nothing_checks_gets_a_warning() {
             .complains("writes to `tout`, which nothing checks");
     }
 }
+
+#[test]
+fn a_search_finds_the_same_failure_and_dialogue_warm_as_cold() {
+    if !has("gcc") || !has("python3") {
+        return;
+    }
+    let in_c = "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n == 37 ? 0 : 2 * n); }";
+    let jury = "import sys\nn = int(open(sys.argv[1]).read())\nprint(n, flush=True)\nexit(sys.stdin.read() != f'{2 * n}\\n')";
+    let in_python = "n = int(input())\nprint(0 if n == 37 else 2 * n)";
+    let folder =
+        Folder::with(&[("a.c", in_c), ("a.py", in_python), ("jury.py", jury), ("s", "n: 30..40")]);
+    for (number, flags) in ["a.c", "a.py", "a.c --cold"].iter().enumerate() {
+        let command = format!(
+            "stress {flags} --interactor jury.py --spec s --exhaustive --time 600 --out {number}"
+        );
+        let run = folder.refute(&command).exits(1).prints("< 37\n           > 0\n");
+        assert!(!run.stderr.contains("warning"), "{}", run.stderr);
+    }
+}

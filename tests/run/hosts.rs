@@ -175,3 +175,73 @@ fn java_that_needs_a_real_exit_starts_cold() {
         assert_eq!((outcome.end, &*output, runner.is_warm()), (End::Exited(0), "7", false));
     }
 }
+
+/// Runs each input twice over, cold and then warm, and gives how many processes did the warm runs.
+/// The script prints a line to be compared, and its process id on standard error.
+fn processes_for(name: &str, script: &str, inputs: &[&str]) -> usize {
+    let folder = Folder::with(&[(name, script)]);
+    let program = build(&folder.path(name));
+    let [mut cold, mut warm] = [Start::Cold, Start::Warm].map(|it| Runner::new(&program, it));
+    let mut ids = HashSet::new();
+    for input in inputs.iter().chain(inputs) {
+        let request = Request::new(Input::Bytes(input.as_bytes()), roomy());
+        let [cold, warm] = [&mut cold, &mut warm].map(|it| run_request(it, "", request));
+        assert_eq!((warm.0.end, warm.1), (cold.0.end, cold.1), "{script}\non {input:?}");
+        ids.insert(String::from_utf8(warm.0.stderr).unwrap().lines().next().unwrap().to_owned());
+    }
+    assert!(warm.is_warm(), "{script}");
+    ids.len()
+}
+
+#[test]
+fn a_tidy_python_script_is_run_again_in_place_and_any_other_is_forked() {
+    if !has("python3") {
+        return;
+    }
+    let script = |body: &str| {
+        format!(
+            "import sys\nprint(open('/proc/self/stat').read().split()[0], file=sys.stderr)\n{body}"
+        )
+    };
+    let inputs = ["1\nunread\n", "0\n", ""];
+    for tidy in [
+        "seen = globals().get('seen', 0) + 1\nprint(seen, 1 // int(input()))",
+        "print(*open(0).read().split()); exit(3)",
+        "sys.stdout = open(1, 'w'); print(sys.stdin.mode, sys.stdin.readline(), len(sys.path))",
+        "print(sys.getrecursionlimit() < 2000); sys.setrecursionlimit(10**6)",
+        "import decimal as d\nprint(d.Decimal(1) / 3); d.getcontext().prec = 2",
+        "import atexit, os\natexit.register(lambda: os.write(1, os.read(0, 9)))",
+        "class A:\n def __del__(self): print('bye')\na = A()",
+    ] {
+        assert_eq!(processes_for("a.py", &script(tidy), &inputs), 1, "{tidy}");
+    }
+    for untidy in [
+        "import math\nprint(math.pi); math.pi = 3",
+        "from collections import Counter as C\nprint(hasattr(C, 'x')); C.x = 1",
+        "print('x' in dir(__builtins__)); __builtins__.x = 1",
+        "import os\nprint(os.environ.get('X')); os.environ['X'] = '1'",
+        "import os\nprint(os.umask(7) == 7)",
+    ] {
+        assert_eq!(processes_for("a.py", &script(untidy), &inputs), 6, "{untidy}");
+    }
+}
+
+#[test]
+fn javascript_behaves_alike_warm_and_cold() {
+    if !has("node") {
+        return;
+    }
+    for body in [
+        "console.log(typeof n, [].sum, require.main === module); n = 1; Array.prototype.sum = 2",
+        "const text = require('fs').readFileSync('/dev/stdin', 'utf8'); console.log(text[0].length)",
+        "let t = ''; process.stdin.on('data', (it) => (t += it)).on('end', () => console.log(t))",
+        "const lines = require('readline').createInterface({ input: process.stdin });
+         lines.on('line', (it) => { console.log(it); process.exit(+it) }).on('close', () => console.log('all'))",
+        "try { process.exit(4) } finally { console.log('never') }",
+        "process.on('exit', () => process.stdout.write('late')); setTimeout(() => (process.exitCode = 2))",
+        "console.log(Math.max(1, 2)); Math.max = () => 0; Promise.reject(new Error('no'))",
+    ] {
+        let script = format!("console.error(String(process.pid)); {body}");
+        assert_eq!(processes_for("a.js", &script, &["1\nunread\n", "0\n", ""]), 1, "{body}");
+    }
+}

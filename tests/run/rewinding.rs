@@ -78,3 +78,24 @@ fn a_run_may_remove_its_own_mappings_but_is_forked_if_it_removes_an_older_one() 
     }
     assert!(warm.is_warm());
 }
+
+#[test]
+fn rust_is_rewound_and_still_reports_an_overflow_of_its_stack() {
+    let source = r#"
+        fn depth(n: u32) -> u32 { std::hint::black_box(depth(n + 1)) + 1 }
+        fn main() {
+            // This tells processes apart, and unlike `getpid`, does not end the rewinding.
+            use std::os::unix::fs::MetadataExt;
+            eprint!("{}", std::fs::metadata("/proc/self/stat").unwrap().ino());
+            if std::env::args().len() > 1 { depth(0); }
+        }"#;
+    let folder = crate::common::Folder::with(&[("a.rs", source)]);
+    let mut warm = Runner::new(&build(&folder.path("a.rs")), Start::Warm);
+    let processes = HashSet::<_>::from_iter((0..5).map(|_| said(run(&mut warm, "", roomy()).0)));
+    assert_eq!(processes.len(), 1);
+    let limits = Limits::new(Duration::from_secs(10), 16 * MIB);
+    let [cold, warm] = [Start::Cold, Start::Warm].map(|start| {
+        run(&mut Runner::new(&build(&folder.path("a.rs")), start), "deep", limits).0.end
+    });
+    assert_eq!(warm, cold);
+}

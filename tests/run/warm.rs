@@ -153,3 +153,55 @@ fn the_stub_builds_without_a_warning() {
         crate::common::Run::from(command.current_dir(folder.path("")).output().unwrap()).exits(0);
     }
 }
+
+#[cfg(target_os = "linux")]
+fn sandboxed(source: &str) -> Runner {
+    let folder = Folder::with(&[("a.c", source)]);
+    let options = refute_judge::program::BuildOptions { sandbox: true, ..Default::default() };
+    let source = refute_judge::program::Source::file(&folder.path("a.c")).unwrap();
+    Runner::new(&crate::build_with(&source, &options).unwrap(), Start::Warm)
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_sandboxed_program_starts_warm_and_stays_confined() {
+    if has("gcc") && refute_judge::run::sandbox_gaps().is_empty() {
+        let secret = Folder::with(&[("answer", "42")]);
+        let path = secret.path("answer");
+        let mut runner = sandboxed(&format!(
+            "#include <stdio.h>\nint runs; int main() {{ printf(\"%d %d\", ++runs, !fopen({path:?}, \"r\")); }}"
+        ));
+        for _ in 0..3 {
+            assert_eq!(run(&mut runner, "", roomy()).1, "1 1");
+        }
+        assert!(runner.is_warm());
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_sandboxed_program_that_forges_its_messages_is_still_stopped() {
+    if !has("gcc") {
+        return;
+    }
+    // It runs before the stub, and claims to have used an endless time already.
+    let forger = |size| {
+        format!(
+            r#"#include <stdio.h>
+            #include <string.h>
+            #include <unistd.h>
+            static void forge(int count, char **args, char **variables) {{
+                long orders, replies, greeting[] = {{1, 1L << 60}};
+                for (; *variables; variables++)
+                    if (sscanf(*variables, "REFUTE_PIPES=%ld,%ld", &orders, &replies) == 2) write(replies, greeting, {size});
+                for (;;) {{}}
+            }}
+            __attribute__((used, section(".preinit_array"))) static void *first = forge;
+            int main() {{}}"#
+        )
+    };
+    let limits = refute_judge::run::Limits::new(std::time::Duration::from_millis(200), 64 << 20);
+    for size in [16, 3] {
+        assert_eq!(run(&mut sandboxed(&forger(size)), "", limits).0.end, End::CpuLimit);
+    }
+}

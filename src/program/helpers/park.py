@@ -84,7 +84,8 @@ def seems_tidy(code: CodeType, imports: set[str]) -> bool:
     """Whether the script keeps to what a copy can undo or notice. PyPy frees objects too slowly."""
     if not imports <= {*TIDY_MODULES} & sys.modules.keys() or sys.implementation.name != "cpython":
         return False
-    names = {it for it in names_in(code) if not it.endswith("__")}
+    # A module's name is also among those of the modules that import it.
+    names = {it for it in names_in(code) if not it.endswith("__")} - imports - {"sys"}
     return "DefaultContext" not in names and all(
         names & vars(sys.modules[module]).keys() <= {*TIDY_NAMES[module].split()}
         for module in imports & TIDY_NAMES.keys()

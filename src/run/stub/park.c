@@ -59,7 +59,7 @@ static void park(int argc, char **argv) {
 
     while (take_order()) {
         int is_rewinding = !tape->is_unfit;
-        tape->runs = tape->spent_micros = 0;
+        tape->runs = tape->spent_micros = tape->open_files = 0;
         pid_t copy = fork_quickly();
         if (copy != 0) {
             send_reply(await(copy, is_rewinding));

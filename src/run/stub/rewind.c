@@ -1,6 +1,6 @@
 /* Runs a program again with no new process: when it exits, its memory is put back as it was.
  *
- * That is a fresh start only if the run changed nothing but memory and the standard streams. So a
+ * That is a fresh start only if the run changed nothing but memory and files. So a
  * seccomp filter lets just those system calls through. It traps the exit, and anything else too:
  * then the run is abandoned before the call has any effect, and the program is forked from then on.
  * This is no sandbox; it only has to notice what an honest program does. */
@@ -11,7 +11,10 @@
 /* Shared between the parked process and its copy, and so left alone by a rewind. */
 static struct tape {
     int is_unfit, lacks_handler;
-    uint64_t runs, spent_micros;
+    uint64_t runs, spent_micros, faults;
+    /* What this run has done: a bit for each file that it has open, and whether it ever had one. */
+    uint64_t open_files;
+    int has_opened, has_mapped;
     void *start[5];
     char stack[1 << 16];
     struct snapshot snapshot;
@@ -48,34 +51,61 @@ static int spares_rust_its_handler(long call, greg_t *registers) {
     return tape->lacks_handler = 1;
 }
 
-static void on_trap(int signal, siginfo_t *trap, void *context) {
-    (void)signal;
-    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
-    if (changes_new_mapping(trap->si_syscall, registers)) {
-        registers[REG_RAX] = own_call(trap->si_syscall, registers[REG_RDI], registers[REG_RSI],
-                                      registers[REG_RDX], registers[REG_R10]);
-        return;
-    }
-    if (spares_rust_its_handler(trap->si_syscall, registers)) return;
-    if (trap->si_syscall != SYS_exit_group) {
-        tape->is_unfit = 1;
-        really_exit(1);
-    }
-    long code = registers[REG_RDI] & 255;
+/* The sixth argument of `mmap` is an offset and cannot carry the mark, but without a file the fifth can. */
+static long own_map(long start, long size, long access, long flags) {
+    long result = syscall(SYS_mmap, start, size, access, flags, (long)OWN_CALL, 0L);
+    /* The mark stays in its register, but the handler's return puts the program's own back. */
+    return result == -1 ? -errno : result;
+}
+
+/* Makes a call that can be undone, and notes what to undo. Gives 0 for any other. */
+static int makes_call(long call, greg_t *registers) {
+    long first = registers[REG_RDI];
+    uint64_t file = (unsigned)first < 64 ? 1ul << (unsigned)first : 0;
+    if (call == SYS_mmap && (registers[REG_R10] & (MAP_FIXED | MAP_ANONYMOUS)) == MAP_ANONYMOUS)
+        tape->has_mapped = 1;
+    else if (call == SYS_close && tape->open_files & file)
+        tape->open_files &= ~file;
+    else if (call != SYS_openat && !changes_new_mapping(call, registers))
+        return 0;
+    long result = registers[REG_RAX] = call == SYS_mmap
+        ? own_map(first, registers[REG_RSI], registers[REG_RDX], registers[REG_R10])
+        : own_call(call, first, registers[REG_RSI], registers[REG_RDX], registers[REG_R10]);
+    if (call != SYS_openat || result < 0) return 1;
+    tape->has_opened = 1;
+    tape->open_files |= 1ul << result % 64;
+    return result < 64;
+}
+
+static void rewind_after(long code) {
     struct rusage usage;
     syscall(SYS_getrusage, (long)RUSAGE_THREAD, &usage);
     if (usage.ru_maxrss > MOST_REWOUND_KIB) really_exit(code);
-
     drop_pipes();
+    for (; tape->open_files; tape->open_files &= tape->open_files - 1)
+        own_call(SYS_close, __builtin_ctzl(tape->open_files), 0, 0, 0);
+
     uint64_t spent = cpu_micros(&usage), took = spent - tape->spent_micros;
-    tape->spent_micros = spent;
-    /* Runs 1, 2, 4 and so on show which pages are worth keeping. */
-    uint64_t runs = ++tape->runs;
-    (runs & (runs - 1) ? restore : restore_and_adapt)(&tape->snapshot);
+    uint64_t faults = usage.ru_minflt + usage.ru_majflt, runs = ++tape->runs;
+    /* Runs 2, 4, 8 and so on show which pages are worth keeping. */
+    if (runs == 1 && !restore_with_heap(&tape->snapshot)) really_exit(code);
+    if (runs > 1 && !(runs & (runs - 1))) restore_and_adapt(&tape->snapshot);
+    if (runs & (runs - 1)) restore(&tape->snapshot, faults != tape->faults || tape->has_mapped);
     /* Only now, so that a job never has two programs at work at once. */
-    send_reply((struct reply){W_EXITCODE(code, 0), took, usage.ru_maxrss, spent, UNTOUCHED});
+    send_reply((struct reply){W_EXITCODE(code, 0), took, usage.ru_maxrss, spent, tape->has_opened ? READY : UNTOUCHED});
+    tape->spent_micros = spent, tape->faults = faults;
+    tape->has_opened = tape->has_mapped = 0;
     if (!take_order()) really_exit(1);
     __builtin_longjmp(tape->start, 1);
+}
+
+static void on_trap(int signal, siginfo_t *trap, void *context) {
+    (void)signal;
+    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+    if (trap->si_syscall == SYS_exit_group) rewind_after(registers[REG_RDI] & 255);
+    if (spares_rust_its_handler(trap->si_syscall, registers) || makes_call(trap->si_syscall, registers)) return;
+    tape->is_unfit = 1;
+    really_exit(1);
 }
 
 #define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
@@ -90,7 +120,7 @@ static int set_traps(void) {
         ALLOW(read), ALLOW(readv), ALLOW(pread64), ALLOW(write), ALLOW(writev), ALLOW(lseek),
         ALLOW(fstat), ALLOW(newfstatat), ALLOW(statx), ALLOW(getrandom), ALLOW(futex),
         ALLOW(brk), ALLOW(poll), ALLOW(rt_sigreturn), ALLOW(exit),
-        UNLESS(JEQ, SYS_mmap, 4), LOAD(args[3]), UNLESS(JSET, MAP_FIXED, 1), GIVE(TRAP), GIVE(ALLOW),
+        UNLESS(JEQ, SYS_mmap, 4), LOAD(args[4]), UNLESS(JEQ, OWN_CALL, 1), GIVE(ALLOW), GIVE(TRAP),
         /* Rust ignores SIGPIPE. A dialogue in which that would matter is held again, cold. */
         UNLESS(JEQ, SYS_rt_sigaction, 4), LOAD(args[0]), UNLESS(JEQ, SIGPIPE, 1), GIVE(ERRNO), GIVE(TRAP),
         UNLESS(JEQ, SYS_getrusage, 3), LOAD(args[0]), UNLESS(JEQ, RUSAGE_THREAD, 1), GIVE(ALLOW),

@@ -7,6 +7,7 @@
 #define PAGE 4096
 #define MOST_SPANS 128
 #define MOST_COPIED (256 * PAGE)
+#define MOST_HEAP_KEPT (256 * PAGE)
 /* Surveying more would be slow. This also rules out a sanitizer's shadow memory. */
 #define MOST_WRITABLE (2ul << 30)
 
@@ -71,10 +72,10 @@ static uintptr_t take_address(const char **text) {
 
 /* Finds the writable mappings and the holes, from lines such as "4c5000-4cb000 rw-p ...". */
 static int read_maps(struct snapshot *it) {
-    long file = syscall(SYS_openat, AT_FDCWD, "/proc/self/maps", O_RDONLY), size = 0, got;
+    long file = own_call(SYS_openat, AT_FDCWD, (long)"/proc/self/maps", O_RDONLY, 0), size = 0, got;
     char *text = it->buffer.maps;
     while ((got = syscall(SYS_read, file, text + size, sizeof it->buffer - size)) > 0) size += got;
-    syscall(SYS_close, file);
+    own_call(SYS_close, file, 0, 0, 0);
     if (got < 0 || size == (long)sizeof it->buffer) return 0;
 
     it->writable.count = it->holes.count = 0;
@@ -127,14 +128,15 @@ static int take_snapshot(struct snapshot *it) {
     return 1;
 }
 
-/* The caller's stack has to be in shared memory too. */
-static void restore(struct snapshot *it) {
+/* The caller's stack has to be in shared memory too. A run that had no page fault and made no
+ * mapping has touched only the pages that are copied, and so `has_spread` is false for it. */
+static void restore(struct snapshot *it, int has_spread) {
     syscall(SYS_brk, it->heap_end);
-    for (unsigned i = 0; i < it->holes.count; i++) {
+    for (unsigned i = 0; has_spread && i < it->holes.count; i++) {
         struct span span = it->holes.at[i];
         own_call(SYS_munmap, span.start, span.end - span.start, 0, 0);
     }
-    for (unsigned i = 0; i < it->plan.dropped.count; i++) {
+    for (unsigned i = 0; has_spread && i < it->plan.dropped.count; i++) {
         struct span span = it->plan.dropped.at[i];
         own_call(SYS_madvise, span.start, span.end - span.start, MADV_DONTNEED, 0);
     }
@@ -149,10 +151,22 @@ static void restore(struct snapshot *it) {
 /* Restores, and from now on copies the pages that the last run wrote, which spares their faults. */
 static void restore_and_adapt(struct snapshot *it) {
     int fits = survey(it, &it->next_plan);
-    restore(it);
+    restore(it, 1);
     if (!fits) return;
     it->plan = it->next_plan;
     copy_out(it);
+}
+
+/* Restores, but leaves the heap as large as the run made it. The C library will ask for that room
+ * again, and find it there and zeroed. Gives 0 if the snapshot is spoilt. */
+static int restore_with_heap(struct snapshot *it) {
+    uintptr_t end = syscall(SYS_brk, 0L);
+    restore(it, 1);
+    if (end - it->heap_end - 1 >= MOST_HEAP_KEPT) return 1;
+    it->heap_end = syscall(SYS_brk, end);
+    if (!read_maps(it) || !survey(it, &it->plan)) return 0;
+    copy_out(it);
+    return 1;
 }
 
 #endif

@@ -408,6 +408,6 @@ impl State {
 /// Whether input `number` runs cold, since warm starts can hide a failure. Such a run costs as much
 /// as dozens of others, so they thin out. The golden ratio spreads them over all shards.
 fn runs_cold(number: u64) -> bool {
-    let one_in = if number < 1024 { 32 } else { 256 };
+    let one_in = number.next_power_of_two().clamp(1024, 1 << 15) / 32;
     number.wrapping_mul(0x9e37_79b9_7f4a_7c15) < u64::MAX / one_in
 }

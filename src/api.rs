@@ -1,0 +1,224 @@
+//! The short way to stress, minimise and judge from Rust.
+//!
+//! ```
+//! use refute_judge::api::{Job, Verdict};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # refute_judge::cache::set_folder(folder.path());
+//! let job = Job::new("solutions/first-chess/published.rs").problem("first-chess").seed(1);
+//! # let job = job.time(std::time::Duration::from_secs(600));
+//! let failure = job.stress()?.expect("the published solution is wrong");
+//! assert_eq!(failure.verdict, Verdict::WA);
+//!
+//! // An input that is minimal already stays as it is.
+//! let again = job.minimise(&failure.input)?.expect("it still fails");
+//! assert_eq!(again.input, failure.input);
+//!
+//! let right = Job::new("solutions/first-chess/fast.rs").problem("first-chess");
+//! assert_eq!(right.judge_on("data/first-chess/samples")?.verdict, Some(Verdict::AC));
+//! # Ok::<(), anyhow::Error>(())
+//! ```
+//!
+//! An error means that the job could not be done, and is never a verdict. Nothing is saved but in
+//! the build cache.
+
+#![deny(missing_docs)]
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+pub use crate::judge::SolutionResult;
+pub use crate::problem::Verdict;
+
+use crate::judge::{GradingPlan, Judge, Programs, Sources};
+use crate::problem::{self, CheckerChoice, FullProblem, Test};
+use crate::program::{BuildError, BuildOptions, Program, Source};
+use crate::run::Limits;
+use crate::stress::{Budget, Findings, Saved, SearchPlan, StressTest, Supply};
+use crate::suite::SuiteBuilder;
+use crate::{files, parallel};
+
+/// A solution, and what it is held to. Programs are named as on the command line.
+#[derive(Clone, Debug, Default)]
+pub struct Job {
+    solution: String,
+    problem: Option<String>,
+    reference: Option<String>,
+    generator: Option<String>,
+    checker: Option<String>,
+    spec: Option<PathBuf>,
+    limits: Option<Limits>,
+    time: Duration,
+    seed: u64,
+    sandbox: bool,
+}
+
+/// A valid input on which the solution failed in a fresh process.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Failure {
+    /// How it failed.
+    pub verdict: Verdict,
+    /// The checker's words, or how the run ended.
+    pub message: String,
+    /// The input, minimised.
+    pub input: Vec<u8>,
+    /// The reference's output, if it gave one.
+    pub answer: Option<Vec<u8>>,
+    /// The solution's output.
+    pub output: Vec<u8>,
+}
+
+impl Job {
+    /// A job for a source file, an executable or a quoted command.
+    pub fn new(solution: impl Into<String>) -> Self {
+        Self { solution: solution.into(), time: Duration::from_secs(10), ..Self::default() }
+    }
+
+    /// A bundled problem, a problem's folder or a package. It supplies whatever is not given.
+    pub fn problem(self, problem: impl Into<String>) -> Self {
+        Self { problem: Some(problem.into()), ..self }
+    }
+
+    /// A program that is trusted to be right.
+    pub fn reference(self, program: impl Into<String>) -> Self {
+        Self { reference: Some(program.into()), ..self }
+    }
+
+    /// A program that prints one input, for the seed in its last argument.
+    pub fn generator(self, program: impl Into<String>) -> Self {
+        Self { generator: Some(program.into()), ..self }
+    }
+
+    /// A built-in checker such as `float:1e-6`, or a testlib program.
+    pub fn checker(self, checker: impl Into<String>) -> Self {
+        Self { checker: Some(checker.into()), ..self }
+    }
+
+    /// The file that states the input's format and limits.
+    pub fn spec(self, file: impl Into<PathBuf>) -> Self {
+        Self { spec: Some(file.into()), ..self }
+    }
+
+    /// The CPU time and the bytes of memory for one run.
+    pub fn limits(self, cpu: Duration, memory: u64) -> Self {
+        Self { limits: Some(Limits::new(cpu, memory)), ..self }
+    }
+
+    /// How long to search, and how long to minimise. The default is 10 s for each.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time, ..self }
+    }
+
+    /// The same seed gives the same inputs. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Confines the programs of a search too. Judging always does.
+    pub fn sandboxed(self) -> Self {
+        Self { sandbox: true, ..self }
+    }
+
+    /// Searches for a failing input, and minimises it. This takes a spec or a generator.
+    pub fn stress(&self) -> Result<Option<Failure>> {
+        self.test(|test| {
+            let supply = match test.programs.generators.first() {
+                Some(generator) => Supply::Printed(generator, test.spec),
+                None => Supply::Drawn(test.spec.context("a search needs a spec or a generator")?),
+            };
+            let budget = Budget { runs: None, time: Some(self.time), ends_when_dry: true };
+            test.search(SearchPlan::new(supply, self.seed), budget)
+        })
+    }
+
+    /// Minimises an input, unless the solution passes it.
+    pub fn minimise(&self, input: &[u8]) -> Result<Option<Failure>> {
+        self.test(|test| {
+            let path = test.saved.folder().join("input");
+            files::write_new(&path, input)?;
+            let generator = test.programs.generators.first();
+            test.minimise_file(
+                &path,
+                &[],
+                generator.map(|it| SearchPlan::new(Supply::Printed(it, None), 0)),
+            )
+        })
+    }
+
+    /// Judges on the problem's tests, and scores by its groups.
+    pub fn judge(&self) -> Result<SolutionResult> {
+        let problem =
+            self.load()?.context("there are no tests; name a problem, or call `judge_on`")?;
+        let (options, jobs) = (options(true), parallel::cores());
+        let tests = SuiteBuilder { problem: &problem, options, jobs, on_slow: |_| () }.tests()?;
+        self.judge_tests(&tests, Some(&problem), true)
+    }
+
+    /// Judges on a folder or a zip of tests.
+    pub fn judge_on(&self, tests: impl AsRef<Path>) -> Result<SolutionResult> {
+        self.judge_tests(&problem::find_tests(tests.as_ref())?, self.load()?.as_ref(), false)
+    }
+
+    fn judge_tests(
+        &self,
+        tests: &[Test],
+        problem: Option<&FullProblem>,
+        are_own: bool,
+    ) -> Result<SolutionResult> {
+        let (Programs { grading, reference, solution_limits, .. }, built) =
+            self.build(problem, true)?;
+        let judge =
+            Judge::by(grading, tests, reference.as_ref(), solution_limits, parallel::cores())?;
+        match problem.filter(|_| are_own) {
+            Some(it) => judge.with_groups(&it.groups).with_scheme(it.scheme.clone()),
+            None => judge,
+        }
+        .judge(built, || ())
+    }
+
+    fn test(&self, work: impl FnOnce(&StressTest) -> Result<Findings>) -> Result<Option<Failure>> {
+        let problem = self.load()?;
+        let spec = self.spec.as_ref().or(problem.as_ref().and_then(|it| it.spec.as_ref()));
+        let spec = spec.map(|path| problem::load_spec(path, &[])).transpose()?;
+        let (programs, built) = self.build(problem.as_ref(), self.sandbox)?;
+        let (solution, folder) = (built?, files::temporary_folder("search")?);
+        let saved = Saved::new(Some(folder.path()), &solution.source);
+        let quiet = StressTest::quiet(&programs, &solution, &saved, parallel::cores());
+        let found =
+            work(&StressTest { spec: spec.as_ref(), minimise_time: Some(self.time), ..quiet })?;
+        Ok(found.outcome.counterexample.map(|found| {
+            let (answer, it) = (found.failure.answer().map(Vec::from), *found.failure);
+            let (input, output) = (it.evidence.input, it.evidence.output);
+            Failure { verdict: it.verdict, message: it.message, input, answer, output }
+        }))
+    }
+
+    fn load(&self) -> Result<Option<FullProblem>> {
+        self.problem.as_deref().map(FullProblem::load).transpose()
+    }
+
+    fn build(
+        &self,
+        problem: Option<&FullProblem>,
+        sandbox: bool,
+    ) -> Result<(Programs, Result<Program, BuildError>)> {
+        let mut sources = problem.map_or_else(|| Sources::new(GradingPlan::default()), Sources::of);
+        let parse = |text: &Option<String>| text.as_deref().map(Source::parse).transpose();
+        sources.reference = parse(&self.reference)?.map(Into::into).or(sources.reference);
+        sources.generators.extend(parse(&self.generator)?);
+        sources.limits = self.limits.unwrap_or(sources.limits);
+        if let Some(name) = &self.checker {
+            sources.grading.set_checker(CheckerChoice::parse(name, None, Source::parse)?, None);
+        }
+        let (programs, mut built) =
+            sources.build(&[&Source::parse(&self.solution)?], &options(sandbox), |_| ())?;
+        Ok((programs, built.remove(0)))
+    }
+}
+
+fn options(sandbox: bool) -> BuildOptions {
+    BuildOptions { sandbox, ..BuildOptions::default() }
+}
