@@ -54,11 +54,13 @@ fn stress(args: &Args, parts: &Parts) -> Result<Status> {
 
 fn judge(args: &Args, parts: &Parts) -> Result<Status> {
     let files = args.files.open()?;
-    let (solutions, tests) = merge::judge::join(parts)?;
+    let (mut solutions, tests) = merge::judge::join(parts)?;
+    let students = merge::judge::students(parts)?;
     if args.format.json {
-        print_json(Results::new(&solutions, None), parts)?;
+        print_json(Results::new(&solutions, &students, None), parts)?;
     }
     require_all(parts)?;
+    super::judge::call_by_name(&mut solutions, students);
     if !args.format.json {
         report::print(&match &solutions[..] {
             [only] => report::judge::solution(only),

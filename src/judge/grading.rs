@@ -39,7 +39,7 @@ pub struct GradingHandle<'a> {
 }
 
 impl Grading {
-    /// `start` is the checker's. An interactor always starts cold.
+    /// `start` is the checker's and the interactor's.
     pub fn handle(&self, start: Start) -> GradingHandle<'_> {
         // What a checker leaves for the next pass must be there for the next process.
         let start = if matches!(self.kind, Kind::MultiPass { .. }) { Start::Cold } else { start };

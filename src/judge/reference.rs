@@ -11,6 +11,7 @@ use crate::run::{End, Input, Request, Runner, Start};
 
 /// A reference that is ready to run. Threads share it, and each takes its own [`BuiltReference::handle`].
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "a job has one reference")]
 pub enum BuiltReference {
     Program(Program),
     Linked(Source, refute_solutions::Solver),

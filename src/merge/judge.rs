@@ -41,6 +41,20 @@ pub fn join(parts: &Parts) -> Result<(Vec<SolutionResult>, Vec<Test>)> {
     Ok((joined, marking.base.tests))
 }
 
+/// The name that goes with each solution, if they are a class's.
+pub(crate) fn students(parts: &Parts) -> Result<Vec<String>> {
+    #[derive(Deserialize)]
+    struct Class {
+        solutions: Vec<Row>,
+    }
+    #[derive(Deserialize)]
+    struct Row {
+        student: Option<String>,
+    }
+    let Class { solutions } = parts.first().parse()?;
+    Ok(solutions.into_iter().map_while(|it| it.student).collect())
+}
+
 /// Whether a solution was run on just these tests, if it could run at all.
 fn covers(result: &SolutionResult, tests: &[&Test]) -> bool {
     matches!(result.verdict, None | Some(Verdict::CE))

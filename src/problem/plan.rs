@@ -23,6 +23,7 @@ pub struct Entry {
 }
 
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "others' code matches on these fields")]
 pub enum Recipe {
     File(PathBuf),
     /// From the spec, under the narrowing of the test's groups and then `with`.

@@ -44,7 +44,7 @@ impl SecondBuild {
         let shared = self.0.clone();
         self.0.start.call_once(|| {
             thread::spawn(move || {
-                shared.program.set(program::build(&shared.source, &shared.options).ok())
+                shared.program.get_or_init(|| program::build(&shared.source, &shared.options).ok());
             });
         });
     }

@@ -98,13 +98,17 @@ impl Verification {
 
     /// Holds the solution that was added last to its `demands`.
     pub(crate) fn apply(&mut self, demands: &[Demand], tests: &[Test]) {
-        let Some(Checked { surprise, result, .. }) = self.solutions.last_mut() else { return };
+        let Some(Checked { expect, surprise, result }) = self.solutions.last_mut() else { return };
         let should_fail = demands.iter().any(|it| matches!(it.rule, Rule::CheckerFails));
         if should_fail && result.verdict.is_none() && result.message.contains("the checker") {
             *surprise = None;
         } else if should_fail || surprise.is_none() && result.verdict != Some(Verdict::CE) {
             *surprise =
                 demands.iter().find_map(|it| shortfall(it, result, tests)).or(surprise.take());
+            // A solution that fails where it is asked to is a wrong one, whatever its folder says.
+            if !demands.is_empty() && surprise.is_none() && *expect == Verdict::AC {
+                *expect = result.verdict.unwrap_or(Verdict::AC);
+            }
         }
     }
 

@@ -274,7 +274,7 @@ fn submissions_yaml_may_ask_for_verdicts_on_some_tests_and_name_an_entry_point()
         ("p/submissions/accepted/two/main.py", "exit(1)"),
         ("p/submissions/other/one.py", "print(1)"),
     ]);
-    folder.refute("verify --problem p").exits(0).prints("2 solutions");
+    folder.refute("verify --problem p").exits(0).prints("kill 1 of 1 listed wrong solution");
     folder.write("p/submissions/other/one.py", "print(2)");
     folder.refute("verify --problem p").exits(1).prints("WA on secret/a/1, where only AC");
 }

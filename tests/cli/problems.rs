@@ -31,7 +31,7 @@ fn a_broken_manifest_is_explained() {
         ("version = 1\n[[solutions]]\npath = 'a'\nexpct = 'WA'", "did you mean `expect`?"),
         ("version = 1\ntitle = Sum", "line 2: "),
         ("title = 'Sum'", "there is no version"),
-        ("version = 2\nnew_key = 1", "this release of refute reads `version = 1`, not 2"),
+        ("version = 3\nnew_key = 1", "this release of refute reads `version = 1` or 2, not 3"),
         ("version = 1\ntime_limit = -1", "a time limit is in seconds"),
         ("version = 1\nmemory_limit = 268435456", "a memory limit is in MiB"),
         ("version = 1\nreference = 'sol.cpp'", "there is no file p/sol.cpp"),

@@ -1,4 +1,4 @@
-//! Python and Java start warm in a host of refute's, and behave there as they do anywhere.
+//! Python, Java, Kotlin and JavaScript start warm in a host of refute's, and behave there as they do anywhere.
 
 use std::collections::HashSet;
 use std::fs;
@@ -244,4 +244,20 @@ fn javascript_behaves_alike_warm_and_cold() {
         let script = format!("console.error(String(process.pid)); {body}");
         assert_eq!(processes_for("a.js", &script, &["1\nunread\n", "0\n", ""]), 1, "{body}");
     }
+}
+
+#[test]
+fn kotlin_gets_fresh_globals_and_a_fresh_reader_in_one_jvm() {
+    if !has("kotlinc") {
+        return;
+    }
+    let script = r#"
+        var runs = 0
+        fun main() {
+            System.err.println(java.io.File("/proc/self").canonicalPath)
+            val n = readLine()!!.toInt()
+            println(++runs)
+            if (n == 0) kotlin.system.exitProcess(3)
+        }"#;
+    assert_eq!(processes_for("a.kt", script, &["1\nunread\n", "0\n", ""]), 1);
 }

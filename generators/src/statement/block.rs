@@ -79,12 +79,12 @@ pub fn layout(blocks: &[Vec<Line>], forms: &[Vec<Item>]) -> Option<Vec<Node>> {
     let (first, later) = blocks.split_first()?;
     first[0].first().filter(|it| it.starts_with(char::is_alphabetic))?;
     let mut nodes = nodes_of(first)?;
-    for at in 0..nodes.len() {
-        let Node::Repeat(_, body) = &mut nodes[at] else { continue };
+    for node in &mut nodes {
+        let Node::Repeat(_, body) = node else { continue };
         let Some(Node::Line(items)) = body.first() else { continue };
         let name = if let [only] = &items[..] { only.name.to_lowercase() } else { String::new() };
         if re!("^(case|test)").is_match(&name) {
-            nodes[at] = Node::Cases(layout(later, forms)?);
+            *node = Node::Cases(layout(later, forms)?);
         } else if re!("^(query|operation|event)").is_match(&name) {
             *body = if forms.len() > 1 {
                 vec![Node::Either(forms.into())]

@@ -106,18 +106,26 @@ pub struct Results<'a> {
 #[derive(Serialize)]
 struct Row<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
-    student: Option<&'a str>,
+    student: Option<&'a String>,
     #[serde(flatten)]
     result: &'a SolutionResult,
 }
 
 impl<'a> Results<'a> {
-    pub fn new(results: &'a [SolutionResult], shard: Option<Stamp<FullMarking>>) -> Self {
-        Self {
-            solutions: results.iter().map(|result| Row { student: None, result }).collect(),
-            shard,
-        }
+    /// `students` has a name for each result of a class, and is empty otherwise.
+    pub fn new(
+        results: &'a [SolutionResult],
+        students: &'a [String],
+        shard: Option<Stamp<FullMarking>>,
+    ) -> Self {
+        let row = |(at, result): (usize, _)| Row { student: students.get(at), result };
+        Self { solutions: results.iter().enumerate().map(row).collect(), shard }
     }
+}
+
+/// Whatever a person reads calls a submission by its student's name.
+pub(super) fn call_by_name(solutions: &mut [SolutionResult], students: Vec<String>) {
+    solutions.iter_mut().zip(students).for_each(|(it, student)| it.path = student);
 }
 
 pub fn run(mut args: Args) -> Result<Status> {
@@ -164,7 +172,7 @@ fn judge(args: &Args, failed: &mut HashSet<String>) -> Result<Status> {
     let tests = &setup.tests;
     if tests.is_empty() {
         if args.format.json {
-            report::print_json(&Results::new(&[], shard))?;
+            report::print_json(&Results::new(&[], &[], shard))?;
         }
         return Ok(Status::Success);
     }
@@ -184,18 +192,12 @@ fn judge(args: &Args, failed: &mut HashSet<String>) -> Result<Status> {
     })?;
     // After Ctrl-C the results so far are shown, but they must not pass for a whole shard's.
     ensure!(shard.is_none() || !run::interrupted(), "interrupted");
+    let students = setup.submissions.iter().filter(|_| has_folder).map(|it| it.name.clone());
+    let students = Vec::from_iter(students);
     if args.format.json {
-        let mut results = Results::new(&solutions, shard);
-        for (row, submission) in results.solutions.iter_mut().zip(&setup.submissions) {
-            row.student = has_folder.then_some(&submission.name);
-        }
-        report::print_json(&results)?;
+        report::print_json(&Results::new(&solutions, &students, shard))?;
     }
-    // Whatever a person reads calls a submission by its name.
-    solutions
-        .iter_mut()
-        .zip(&setup.submissions)
-        .for_each(|(it, own)| it.path.clone_from(&own.name));
+    call_by_name(&mut solutions, students);
     if has_folder && !args.format.json {
         report::print(&report::judge::table(&solutions, tests))?;
     }

@@ -42,12 +42,14 @@ OWN_FRAMES = 4
 MOST_GROWTH_KIB = 16 << 10
 MAXRSS_PER_KIB = 1024 if sys.platform == "darwin" else 1
 # Modules with no state but their attributes, which are compared, and what `Copy.reset` sets.
-TIDY_MODULES = """__future__ array atexit bisect cmath collections copy dataclasses decimal enum
-    fractions functools gc heapq io itertools math mmap operator os random re statistics string
-    sys time types typing""".split()
+TIDY_MODULES = {
+    "__future__", "array", "atexit", "bisect", "cmath", "collections", "copy", "dataclasses", "decimal",
+    "enum", "fractions", "functools", "gc", "heapq", "io", "itertools", "math", "mmap", "operator", "os",
+    "random", "re", "statistics", "string", "sys", "time", "types", "typing",
+}
 # Of these modules' other names, some would let one run change the next.
 TIDY_NAMES = {
-    "os": "read write fstat path environ getenv name close _exit remove error urandom",
+    "os": "open read write fstat path environ getenv name close _exit remove error urandom",
     "sys": """stdin stdout stderr __stdin__ __stdout__ argv exit path maxsize version version_info
         setrecursionlimit getrecursionlimit set_int_max_str_digits float_info implementation
         platform intern __name__""",

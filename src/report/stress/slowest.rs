@@ -54,7 +54,7 @@ pub fn text(it: &Slowest) -> String {
     let mut lines = vec![format!("The slowest input found takes {}{share}.{saved}", took(it.time))];
     lines.extend(it.shape.iter().map(|shape| {
         let flags = Vec::from_iter(shape.split(' ').map(|word| format!("--with {}", quote(word))));
-        format!("Its shape: {}", escape(&flags.join(" ")))
+        format!("Its shape: {}", escape(flags.join(" ")))
     }));
     if it.growth.len() > 1 {
         let steps = it

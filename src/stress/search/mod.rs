@@ -43,6 +43,8 @@ const RESERVE: usize = 3;
 
 /// Gives the time since the search began.
 type Clock<'a> = &'a (dyn Fn() -> Duration + Sync);
+/// An error, and the input on which it came, if one had been made.
+type Fault = (anyhow::Error, Option<Vec<u8>>);
 
 /// When a search that finds nothing ends: as soon as either is spent.
 #[derive(Clone, Copy)]
@@ -233,7 +235,7 @@ impl Running<'_> {
         recipe: Recipe,
         thread: usize,
         executor: &mut impl Executor,
-    ) -> Result<Option<(Measured, Observation)>, (anyhow::Error, Option<Vec<u8>>)> {
+    ) -> Result<Option<(Measured, Observation)>, Fault> {
         let (search, number) = (self.search, turn.number);
         let is_unwanted = || !self.state().scheduler.wants(number, (self.clock)());
         let cancel = search.cancel.or(&is_unwanted);

@@ -76,7 +76,7 @@ impl Climb {
         let mut shape = self.best.get(rank).map(|it| words(&it.1)).unwrap_or_default();
         for attempt in 0..8 {
             shape = self.sizes.file.spec.vary(&shape, self.sizes.seed ^ attempt << 32, turn);
-            if !self.seen.contains(&shape.join(" ")) && (turn % 3 > 0 || attempt > 0) {
+            if !self.seen.contains(&shape.join(" ")) && (!turn.is_multiple_of(3) || attempt > 0) {
                 break;
             }
         }

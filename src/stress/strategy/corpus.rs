@@ -72,7 +72,7 @@ impl Strategy for Corpus {
             self.entries.iter().rev().nth(below(among.min(self.entries.len()))).cloned()
         };
         let (parent, donor) =
-            (pick(if turn % 2 == 0 { RECENT } else { usize::MAX }), pick(usize::MAX));
+            (pick(if turn.is_multiple_of(2) { RECENT } else { usize::MAX }), pick(usize::MAX));
         // Some start from a fresh input, since a coincidence of small values may show nothing new
         // until it is stretched.
         let parent = parent.filter(|_| below(4) > 0);
