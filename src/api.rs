@@ -7,8 +7,8 @@
 //! # refute_judge::cache::set_folder(folder.path());
 //! let job = Job::new("solutions/first-chess/published.rs").problem("first-chess").seed(1);
 //! # let job = job.time(std::time::Duration::from_secs(600));
-//! let failure = job.stress()?.expect("the published solution is wrong");
-//! assert_eq!(failure.verdict, Verdict::WA);
+//! let failure = job.stress()?.failure.expect("the published solution is wrong");
+//! assert!(failure.verdict == Verdict::WA && failure.is_minimised);
 //!
 //! // An input that is minimal already stays as it is.
 //! let again = job.minimise(&failure.input)?.expect("it still fails");
@@ -20,33 +20,35 @@
 //! ```
 //!
 //! An error means that the job could not be done, and is never a verdict. Nothing is saved but in
-//! the build cache.
+//! the build cache. Programs are started by copies of your own executable, which turn to that job
+//! before its `main`.
 
 #![deny(missing_docs)]
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-pub use crate::judge::SolutionResult;
+pub use crate::judge::{GroupResult, SolutionResult, TestResult};
 pub use crate::problem::Verdict;
 
 use crate::judge::{GradingPlan, Judge, Programs, Sources};
 use crate::problem::{self, CheckerChoice, FullProblem, Test};
 use crate::program::{BuildError, BuildOptions, Program, Source};
 use crate::run::Limits;
-use crate::stress::{Budget, Findings, Saved, SearchPlan, StressTest, Supply};
+use crate::stress::{Budget, Findings, Method, Outcome, Saved, SearchPlan, StressTest, Supply};
 use crate::suite::SuiteBuilder;
 use crate::{files, parallel};
 
 /// A solution, and what it is held to. Programs are named as on the command line.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Job {
     solution: String,
     problem: Option<String>,
     reference: Option<String>,
     generator: Option<String>,
+    validator: Option<String>,
     checker: Option<String>,
     spec: Option<PathBuf>,
     limits: Option<Limits>,
@@ -55,7 +57,21 @@ pub struct Job {
     sandbox: bool,
 }
 
-/// A valid input on which the solution failed in a fresh process.
+/// What came of a search.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Search {
+    /// The first failure. That there is none is evidence, not proof.
+    pub failure: Option<Failure>,
+    /// How many inputs were judged.
+    pub judged: u64,
+    /// How many were too large for the reference, and so were checked only for crashes and limits.
+    pub unanswered: u64,
+    /// Whether every valid input was judged.
+    pub is_complete: bool,
+}
+
+/// An input on which the solution failed in a fresh process.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Failure {
@@ -63,8 +79,12 @@ pub struct Failure {
     pub verdict: Verdict,
     /// The checker's words, or how the run ended.
     pub message: String,
-    /// The input, minimised.
+    /// The input. It obeys the spec and the validator; with neither, a format learned from examples.
     pub input: Vec<u8>,
+    /// Whether the minimiser went on until nothing helped.
+    pub is_minimised: bool,
+    /// Whether it takes so long an input that the reference may be the one at fault.
+    pub doubts_reference: bool,
     /// The reference's output, if it gave one.
     pub answer: Option<Vec<u8>>,
     /// The solution's output.
@@ -74,7 +94,21 @@ pub struct Failure {
 impl Job {
     /// A job for a source file, an executable or a quoted command.
     pub fn new(solution: impl Into<String>) -> Self {
-        Self { solution: solution.into(), time: Duration::from_secs(10), ..Self::default() }
+        let (problem, reference, generator, validator, checker, spec, limits) = Default::default();
+        let (solution, time, seed, sandbox) = (solution.into(), Duration::from_secs(10), 0, false);
+        Self {
+            solution,
+            problem,
+            reference,
+            generator,
+            validator,
+            checker,
+            spec,
+            limits,
+            time,
+            seed,
+            sandbox,
+        }
     }
 
     /// A bundled problem, a problem's folder or a package. It supplies whatever is not given.
@@ -90,6 +124,11 @@ impl Job {
     /// A program that prints one input, for the seed in its last argument.
     pub fn generator(self, program: impl Into<String>) -> Self {
         Self { generator: Some(program.into()), ..self }
+    }
+
+    /// A program that rejects an invalid input, by its exit code.
+    pub fn validator(self, program: impl Into<String>) -> Self {
+        Self { validator: Some(program.into()), ..self }
     }
 
     /// A built-in checker such as `float:1e-6`, or a testlib program.
@@ -123,7 +162,7 @@ impl Job {
     }
 
     /// Searches for a failing input, and minimises it. This takes a spec or a generator.
-    pub fn stress(&self) -> Result<Option<Failure>> {
+    pub fn stress(&self) -> Result<Search> {
         self.test(|test| {
             let supply = match test.programs.generators.first() {
                 Some(generator) => Supply::Printed(generator, test.spec),
@@ -136,16 +175,17 @@ impl Job {
 
     /// Minimises an input, unless the solution passes it.
     pub fn minimise(&self, input: &[u8]) -> Result<Option<Failure>> {
-        self.test(|test| {
+        let search = self.test(|test| {
             let path = test.saved.folder().join("input");
             files::write_new(&path, input)?;
             let generator = test.programs.generators.first();
             test.minimise_file(
                 &path,
                 &[],
-                generator.map(|it| SearchPlan::new(Supply::Printed(it, None), 0)),
+                generator.map(|it| SearchPlan::new(Supply::Printed(it, None), self.seed)),
             )
-        })
+        });
+        Ok(search?.failure)
     }
 
     /// Judges on the problem's tests, and scores by its groups.
@@ -172,14 +212,16 @@ impl Job {
             self.build(problem, true)?;
         let judge =
             Judge::by(grading, tests, reference.as_ref(), solution_limits, parallel::cores())?;
-        match problem.filter(|_| are_own) {
+        let result = match problem.filter(|_| are_own) {
             Some(it) => judge.with_groups(&it.groups).with_scheme(it.scheme.clone()),
             None => judge,
         }
-        .judge(built, || ())
+        .judge(built, || ())?;
+        ensure!(result.verdict.is_some(), "{}", result.message);
+        Ok(result)
     }
 
-    fn test(&self, work: impl FnOnce(&StressTest) -> Result<Findings>) -> Result<Option<Failure>> {
+    fn test(&self, work: impl FnOnce(&StressTest) -> Result<Findings>) -> Result<Search> {
         let problem = self.load()?;
         let spec = self.spec.as_ref().or(problem.as_ref().and_then(|it| it.spec.as_ref()));
         let spec = spec.map(|path| problem::load_spec(path, &[])).transpose()?;
@@ -189,11 +231,18 @@ impl Job {
         let quiet = StressTest::quiet(&programs, &solution, &saved, parallel::cores());
         let found =
             work(&StressTest { spec: spec.as_ref(), minimise_time: Some(self.time), ..quiet })?;
-        Ok(found.outcome.counterexample.map(|found| {
-            let (answer, it) = (found.failure.answer().map(Vec::from), *found.failure);
-            let (input, output) = (it.evidence.input, it.evidence.output);
-            Failure { verdict: it.verdict, message: it.message, input, answer, output }
-        }))
+        let Outcome { tally, counterexample, .. } = found.outcome;
+        let failure = counterexample.map(|found| Failure {
+            verdict: found.failure.verdict,
+            is_minimised: found.reduction.is_some_and(|it| it.method == Method::Minimised),
+            doubts_reference: found.doubts_reference,
+            answer: found.failure.answer().map(Vec::from),
+            message: found.failure.message,
+            input: found.failure.evidence.input,
+            output: found.failure.evidence.output,
+        });
+        let is_complete = tally.is_complete == Some(true);
+        Ok(Search { failure, judged: tally.runs, unanswered: tally.unanswered, is_complete })
     }
 
     fn load(&self) -> Result<Option<FullProblem>> {
@@ -209,6 +258,7 @@ impl Job {
         let parse = |text: &Option<String>| text.as_deref().map(Source::parse).transpose();
         sources.reference = parse(&self.reference)?.map(Into::into).or(sources.reference);
         sources.generators.extend(parse(&self.generator)?);
+        sources.validators.extend(parse(&self.validator)?);
         sources.limits = self.limits.unwrap_or(sources.limits);
         if let Some(name) = &self.checker {
             sources.grading.set_checker(CheckerChoice::parse(name, None, Source::parse)?, None);

@@ -11,7 +11,8 @@
 //! and go on listening, and the solution learns of that after a moment.
 //!
 //! A search needs none of that while all goes well. So warm programs are first joined directly, and
-//! a dialogue that does not end well for both is held again, cold and with relays.
+//! a dialogue that does not end well for both is held again, cold and with relays. If that one ends
+//! well, the first stands, for the search to confirm like any failure that may come only sometimes.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -23,7 +24,7 @@ use anyhow::Result;
 use rustix::io::ioctl_fionread;
 
 use super::transcript::{Speaker, Transcript};
-use super::{End, Outcome, Request, Runner, Start};
+use super::{End, Outcome, Request, Runner, Start, os};
 
 /// How long an interactor may think about the last words of a solution that failed.
 const THINKING_TIME: Duration = Duration::from_millis(100);
@@ -40,6 +41,12 @@ pub struct Dialogue {
     pub transcript: Transcript,
 }
 
+impl Dialogue {
+    fn went_well(&self, lets_finish: impl Fn(End) -> bool) -> bool {
+        self.solution.end.is_success() && lets_finish(self.interactor.end)
+    }
+}
+
 /// Runs both programs once. The solution is cancelled as soon as the interactor ends in a way that
 /// `lets_finish` refuses. The requests' inputs are not used.
 pub fn interact(
@@ -47,12 +54,23 @@ pub fn interact(
     (interactor, interactor_request): (&mut Runner, &Request),
     lets_finish: impl Fn(End) -> bool + Sync,
 ) -> Result<Dialogue> {
-    if (solution.is_warm() || interactor.is_warm())
-        && let Some(dialogue) =
-            directly((solution, request), (interactor, interactor_request), &lets_finish)
-    {
-        return Ok(dialogue);
+    let direct = (solution.is_warm() || interactor.is_warm())
+        .then(|| directly((solution, request), (interactor, interactor_request), &lets_finish));
+    match direct.flatten() {
+        Some(direct) if direct.went_well(&lets_finish) => Ok(direct),
+        direct => {
+            let again =
+                relayed((solution, request), (interactor, interactor_request), &lets_finish)?;
+            Ok(direct.filter(|_| again.went_well(&lets_finish)).unwrap_or(again))
+        }
     }
+}
+
+fn relayed(
+    (solution, request): (&mut Runner, &Request),
+    (interactor, interactor_request): (&mut Runner, &Request),
+    lets_finish: &(impl Fn(End) -> bool + Sync),
+) -> Result<Dialogue> {
     let ((solution_in, to_solution), (from_solution, solution_out)) = (io::pipe()?, io::pipe()?);
     let (interactor_in, to_interactor) = io::pipe()?;
     let (from_interactor, interactor_out) = io::pipe()?;
@@ -119,7 +137,8 @@ pub fn interact(
     })
 }
 
-/// A dialogue with no transcript, if both programs succeed in it.
+/// A dialogue with no transcript. It says nothing if a program did not start, or died of SIGPIPE,
+/// which a relay would have spared it.
 fn directly(
     (solution, request): (&mut Runner, &Request),
     (interactor, interactor_request): (&mut Runner, &Request),
@@ -127,24 +146,28 @@ fn directly(
 ) -> Option<Dialogue> {
     let ((solution_in, interactor_out), (interactor_in, solution_out)) =
         (io::pipe().ok()?, io::pipe().ok()?);
-    let has_failed = AtomicBool::new(false);
-    let cancel = || has_failed.load(SeqCst) || request.cancel.is_some_and(|cancel| cancel());
-    let run = |runner: &mut Runner, request: &Request, ends, is_good: &dyn Fn(End) -> bool| {
+    let is_over = AtomicBool::new(false);
+    let cancel = || is_over.load(SeqCst) || request.cancel.is_some_and(|cancel| cancel());
+    let run = |runner: &mut Runner, request: &Request, ends, lets_finish: &dyn Fn(End) -> bool| {
         let outcome = runner
             .run_between(&Request { cancel: Some(&cancel), ..*request }, Some((ends, Start::Warm)));
-        let outcome = outcome.ok().filter(|it| is_good(it.end));
-        has_failed.fetch_or(outcome.is_none(), SeqCst);
+        let outcome = outcome.ok().filter(|it| it.end != End::Signalled(os::BROKEN_PIPE));
+        is_over.fetch_or(!outcome.as_ref().is_some_and(|it| lets_finish(it.end)), SeqCst);
         outcome
     };
     thread::scope(|scope| {
         let ends = [interactor_in.into(), interactor_out.into()];
         let interactor = scope.spawn(|| run(interactor, interactor_request, ends, lets_finish));
-        let solution = run(solution, request, [solution_in.into(), solution_out.into()], &|it| {
-            it.is_success()
-        });
-        let interactor = interactor.join().expect("running a program does not panic")?;
-        let transcript = Transcript::default();
-        Some(Dialogue { solution: solution?, interactor, interactor_was_first: false, transcript })
+        let solution = run(solution, request, [solution_in.into(), solution_out.into()], &|_| true);
+        let (interactor, solution) =
+            (interactor.join().expect("running a program does not panic")?, solution?);
+        let interactor_was_first = solution.end == End::Cancelled;
+        Some(Dialogue {
+            solution,
+            interactor,
+            interactor_was_first,
+            transcript: Transcript::default(),
+        })
     })
 }
 

@@ -184,6 +184,8 @@ fn supervise(
         let mut sources = [PollFd::new(socket, PollFlags::IN), PollFd::new(bell, PollFlags::IN)];
         let woken = retry_on_intr(|| poll(&mut sources, quota.map(|_| &TICK)));
         if woken.is_err() || !sources[0].revents().is_empty() || is_overfull() || is_too_large() {
+            // Where orphans cannot be adopted, those outside its group are found only while it lives.
+            kill_descendants();
             break;
         }
         if !sources[1].revents().is_empty() {
@@ -199,9 +201,7 @@ fn supervise(
             Reaped::One => {}
             Reaped::NoChildren => break,
             Reaped::NotYet => {
-                for process in os::descendants(rustix::process::getpid()) {
-                    let _ = kill_process(process, Signal::KILL);
-                }
+                kill_descendants();
                 std::thread::sleep(Duration::from_micros(200));
             }
         }
@@ -211,6 +211,12 @@ fn supervise(
         exit.wait_status = libc::SIGXFSZ;
     }
     exit
+}
+
+fn kill_descendants() {
+    for process in os::descendants(rustix::process::getpid()) {
+        let _ = kill_process(process, Signal::KILL);
+    }
 }
 
 #[derive(PartialEq)]

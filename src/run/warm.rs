@@ -12,8 +12,8 @@
 //!
 //! Times are in microseconds. A program that cannot go on just exits, and the run is done cold.
 //!
-//! A sandboxed program could forge its messages. That may hide its own failure from a search, but
-//! must not free it from its limits or make refute wait for ever.
+//! A sandboxed program could forge its messages. That may hide its own failure from a search and
+//! win it time, but must not let it take the machine's memory or make refute wait for ever.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
@@ -208,7 +208,7 @@ impl Parked {
             }
             let exit = exit.unwrap_or_default();
             if self.state == State::Again && self.shape.has_pipes {
-                // What it read from its pipe is gone, so the dialogue has to start over.
+                // What it read from its pipe is gone, so the dialogue is void, as after SIGPIPE.
                 self.state = State::Ready;
                 return Ok((Exit { wait_status: libc::SIGPIPE, ..exit }, watched));
             }

@@ -147,11 +147,15 @@ fn a_search_finds_the_same_failure_and_dialogue_warm_as_cold() {
     let in_python = "n = int(input())\nprint(0 if n == 37 else 2 * n)";
     let folder =
         Folder::with(&[("a.c", in_c), ("a.py", in_python), ("jury.py", jury), ("s", "n: 30..40")]);
-    for (number, flags) in ["a.c", "a.py", "a.c --cold"].iter().enumerate() {
+    for (number, flags) in ["a.c", "a.py", "a.c --cold", "a.c --sanitize"].iter().enumerate() {
         let command = format!(
             "stress {flags} --interactor jury.py --spec s --exhaustive --time 600 --out {number}"
         );
         let run = folder.refute(&command).exits(1).prints("< 37\n           > 0\n");
         assert!(!run.stderr.contains("warning"), "{}", run.stderr);
     }
+
+    folder.write("odd.py", "import sys\nprint(int(input()) * (2 + ('__park__' in sys.modules)))");
+    let command = "stress odd.py --interactor jury.py --spec s --exhaustive --time 600";
+    folder.refute(command).exits(0).complains("warm");
 }

@@ -211,6 +211,7 @@ fn a_tidy_python_script_is_run_again_in_place_and_any_other_is_forked() {
         "print(sys.getrecursionlimit() < 2000); sys.setrecursionlimit(10**6)",
         "import decimal as d\nprint(d.Decimal(1) / 3); d.getcontext().prec = 2",
         "import atexit, os\natexit.register(lambda: os.write(1, os.read(0, 9)))",
+        "import io, os\nprefix = io.BytesIO(os.read(0, 9)); print(prefix.truncate(0))",
         "class A:\n def __del__(self): print('bye')\na = A()",
     ] {
         assert_eq!(processes_for("a.py", &script(tidy), &inputs), 1, "{tidy}");
@@ -239,6 +240,7 @@ fn javascript_behaves_alike_warm_and_cold() {
          lines.on('line', (it) => { console.log(it); process.exit(+it) }).on('close', () => console.log('all'))",
         "try { process.exit(4) } finally { console.log('never') }",
         "process.on('exit', () => process.stdout.write('late')); setTimeout(() => (process.exitCode = 2))",
+        "setInterval(() => process.exit(5)); setTimeout(() => console.log('never'), 1e6)",
         "console.log(Math.max(1, 2)); Math.max = () => 0; Promise.reject(new Error('no'))",
     ] {
         let script = format!("console.error(String(process.pid)); {body}");

@@ -33,7 +33,8 @@ fn no_run_sees_what_another_left() {
     let (Some(mut cold), Some(mut warm)) = (residue(Start::Cold), residue(Start::Warm)) else {
         return;
     };
-    let deeds = ["none", "fail", "none", "crash", "none", "fill", "none", "none", "close", "none"];
+    let deeds =
+        ["none", "fail", "none", "crash", "none", "fill", "none", "reopen", "close", "none"];
     for round in 0..100 {
         let (deed, input) = (deeds[round / 10], (round % 7 * 5_000_000).to_string());
         let deed = if round % 10 == 9 { deed } else { "none" };

@@ -17,9 +17,10 @@ const script = fs.realpathSync(`${out}/program`);
 const [orders, replies] = process.env.REFUTE_PIPES.split(",").map(Number);
 const { readSync, writeSync } = fs;
 const giveUp = process.reallyExit.bind(process, 1);
-// A timer that repeats would outlive a call of `exit`, and `import` would get round the list above.
-if (!script.endsWith(".cjs") || /\bsetInterval\b|\bimport\(/.test(fs.readFileSync(script, "utf8"))) giveUp();
+// `import` would get round the list above.
+if (!script.endsWith(".cjs") || /\bimport\(/.test(fs.readFileSync(script, "utf8"))) giveUp();
 
+const timers = [];
 let hasEnded = false, exitCode = 0, stdin, spent = 0;
 
 function send(...numbers) {
@@ -35,6 +36,7 @@ function end(code) {
     handlers.forEach((handler) => handler(code));
     [hasEnded, exitCode] = [true, process.exitCode & 255];
     stdin?.destroy();
+    timers.splice(0).forEach((timer) => clearTimeout(timer));
 }
 
 function crash(error) {
@@ -61,6 +63,10 @@ for (const stream of [process.stdout, process.stderr]) {
     const write = stream.write;
     stream.write = (...args) => hasEnded || write.apply(stream, args);
     stream.end = giveUp;
+}
+for (const name of ["setTimeout", "setInterval"]) {
+    const set = globalThis[name];
+    globalThis[name] = (...args) => (hasEnded ? undefined : timers[timers.push(set(...args)) - 1]);
 }
 fs.writeSync = (...args) => (hasEnded ? 0 : writeSync(...args));
 const load = Module.prototype.require;

@@ -47,12 +47,12 @@ TIDY_MODULES = {
     "enum", "fractions", "functools", "gc", "heapq", "io", "itertools", "math", "mmap", "operator", "os",
     "random", "re", "statistics", "string", "sys", "time", "types", "typing",
 }
-# Of these modules' other names, some would let one run change the next.
+# Of these modules' other functions and objects, some would let one run change the next.
 TIDY_NAMES = {
-    "os": "open read write fstat path environ getenv name close _exit remove error urandom",
-    "sys": """stdin stdout stderr __stdin__ __stdout__ argv exit path maxsize version version_info
-        setrecursionlimit getrecursionlimit set_int_max_str_digits float_info implementation
-        platform intern __name__""",
+    "os": """open read write fstat path environ getenv close _exit remove error urandom
+        truncate link wait""",
+    "sys": """stdin stdout stderr __stdin__ __stdout__ argv exit path setrecursionlimit
+        getrecursionlimit set_int_max_str_digits implementation intern""",
     "time": "time time_ns perf_counter perf_counter_ns monotonic sleep",
     "gc": "disable enable collect",
 }
@@ -89,8 +89,9 @@ def seems_tidy(code: CodeType, imports: set[str]) -> bool:
     # A module's name is also among those of the modules that import it.
     names = {it for it in names_in(code) if not it.endswith("__")} - imports - {"sys"}
     return "DefaultContext" not in names and all(
-        names & vars(sys.modules[module]).keys() <= {*TIDY_NAMES[module].split()}
+        isinstance(getattr(sys.modules[module], name, 0), (int, str, tuple))
         for module in imports & TIDY_NAMES.keys()
+        for name in names - {*TIDY_NAMES[module].split()}
     )
 
 

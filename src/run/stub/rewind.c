@@ -12,9 +12,12 @@
 static struct tape {
     int is_unfit, lacks_handler;
     uint64_t runs, spent_micros, faults;
-    /* What this run has done: a bit for each file that it has open, and whether it ever had one. */
+    /* What this run has done: a bit for each file that it has open, and whether it mapped memory. */
     uint64_t open_files;
-    int has_opened, has_mapped;
+    int has_mapped;
+    /* Whether runs may open files to write. Only a copy's first run can claim that, as refute is told
+     * after it whether the streams can be reused as they are. */
+    int writes_files;
     void *start[5];
     char stack[1 << 16];
     struct snapshot snapshot;
@@ -62,6 +65,10 @@ static long own_map(long start, long size, long access, long flags) {
 static int makes_call(long call, greg_t *registers) {
     long first = registers[REG_RDI];
     uint64_t file = (unsigned)first < 64 ? 1ul << (unsigned)first : 0;
+    if (call == SYS_openat && registers[REG_RDX] & (O_ACCMODE | O_CREAT | O_TRUNC)) {
+        if (tape->runs && !tape->writes_files) return 0;
+        tape->writes_files = 1;
+    }
     if (call == SYS_mmap && (registers[REG_R10] & (MAP_FIXED | MAP_ANONYMOUS)) == MAP_ANONYMOUS)
         tape->has_mapped = 1;
     else if (call == SYS_close && tape->open_files & file)
@@ -72,7 +79,6 @@ static int makes_call(long call, greg_t *registers) {
         ? own_map(first, registers[REG_RSI], registers[REG_RDX], registers[REG_R10])
         : own_call(call, first, registers[REG_RSI], registers[REG_RDX], registers[REG_R10]);
     if (call != SYS_openat || result < 0) return 1;
-    tape->has_opened = 1;
     tape->open_files |= 1ul << result % 64;
     return result < 64;
 }
@@ -92,9 +98,9 @@ static void rewind_after(long code) {
     if (runs > 1 && !(runs & (runs - 1))) restore_and_adapt(&tape->snapshot);
     if (runs & (runs - 1)) restore(&tape->snapshot, faults != tape->faults || tape->has_mapped);
     /* Only now, so that a job never has two programs at work at once. */
-    send_reply((struct reply){W_EXITCODE(code, 0), took, usage.ru_maxrss, spent, tape->has_opened ? READY : UNTOUCHED});
+    send_reply((struct reply){W_EXITCODE(code, 0), took, usage.ru_maxrss, spent, tape->writes_files ? READY : UNTOUCHED});
     tape->spent_micros = spent, tape->faults = faults;
-    tape->has_opened = tape->has_mapped = 0;
+    tape->has_mapped = 0;
     if (!take_order()) really_exit(1);
     __builtin_longjmp(tape->start, 1);
 }
@@ -141,6 +147,7 @@ static int set_traps(void) {
 static void rewind_to_here(void) {
     if (__builtin_setjmp(tape->start)) return;
     if (take_snapshot(&tape->snapshot) && set_traps()) return;
+    take_pipes(); /* Or the next order would get this one's. */
     tape->is_unfit = 1;
     really_exit(1);
 }
@@ -148,6 +155,7 @@ static void rewind_to_here(void) {
 #else
 
 static void rewind_to_here(void) {
+    take_pipes();
     tape->is_unfit = 1;
     _exit(1);
 }

@@ -41,6 +41,7 @@ int main(int, char **argv) {
     if (deed == "crash") *(volatile int *)0 = 1;
     if (deed == "fill") memset(zeroed, 1, sizeof zeroed), sweep(zeroed, 2, 1);
     if (deed == "close") fflush(stdout), close(1);
+    if (deed == "reopen") fflush(stdout), fputs("anew", fopen("/dev/stdout", "w"));
     if (deed == "unmap") munmap((void *)((long)(initialised + 200000) & -4096), 4096);
     if (deed == "regrow") {
         char *grown = (char *)mremap(mapped, 1 << 20, 2 << 20, MREMAP_MAYMOVE);
