@@ -28,7 +28,10 @@ impl Bench {
             fs::copy(file.path(), bench.path("").join(file.file_name()))?;
         }
         let python = bench.quickest_python()?;
-        bench.shell(&format!("mkdir bin; ln -s '{}' bin/python3", python.display()))?;
+        bench.shell(&format!(
+            "mkdir bin; ln -s '{}' bin/python3; ln -s python3 bin/python",
+            python.display()
+        ))?;
         bench.search_path.insert_str(0, &format!("{}:", bench.path("bin").display()));
         Ok(bench)
     }
@@ -37,12 +40,12 @@ impl Bench {
     fn quickest_python(&self) -> Result<PathBuf> {
         let mut times = Vec::new();
         for python in which::which_all("python3")? {
-            // A version manager's wrapper is far slower than what it stands for.
-            let real = self
+            // A version manager's wrapper and a virtual environment's link only stand for one.
+            let named = self
                 .shell(&format!("'{}' -c 'import sys; print(sys.executable)'", python.display()))?;
-            let seconds =
-                self.seconds(&format!("for i in 1 2 3 4 5; do '{}' -c pass; done", real.trim()))?;
-            times.push((seconds, PathBuf::from(real.trim())));
+            let real = fs::canonicalize(named.trim())?;
+            let starts = format!("for i in 1 2 3 4 5; do '{}' -c pass; done", real.display());
+            times.push((self.seconds(&starts)?, real));
         }
         Ok(times.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).context("there is no python3")?.1)
     }

@@ -90,7 +90,10 @@ fn race(bench: &Bench, sources: [&str; 3], inputs: Option<&str>) -> Result<Vec<C
         Ok(_) => rate().map(figure),
         Err(_) => Ok("not installed".to_owned()),
     };
-    let quicktest = if_installed("quicktest", &|| quicktest(bench, sources, shell_loop))?;
+    let quicktest = match solution.ends_with(".js") {
+        true => "no JavaScript".to_owned(),
+        false => if_installed("quicktest", &|| quicktest(bench, sources, shell_loop))?,
+    };
     let oj = if_installed("oj", &|| oj(bench, sources))?;
     Ok(vec![vec![figure(refute), figure(shell_loop), quicktest, oj, ratio(refute / shell_loop)]])
 }
