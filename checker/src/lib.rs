@@ -21,7 +21,7 @@ mod scanner;
 mod unordered;
 
 use std::fmt;
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, BufReader, Read};
 use std::str::FromStr;
 
 pub use excerpt::{Excerpt, ExcerptLine};
@@ -58,10 +58,20 @@ impl Builtin {
     /// The first difference, or `None` if the output is accepted.
     pub fn compare(
         self,
-        output: impl BufRead,
-        answer: impl BufRead,
+        mut output: impl BufRead,
+        mut answer: impl BufRead,
     ) -> io::Result<Option<Mismatch>> {
-        let (mut output, mut answer) = (Scanner::new(output)?, Scanner::new(answer)?);
+        self.compare_streams(&mut output, &mut answer)
+    }
+
+    /// Having no type parameter, this is compiled once, and with this crate's optimisation.
+    fn compare_streams(
+        self,
+        output: &mut dyn Read,
+        answer: &mut dyn Read,
+    ) -> io::Result<Option<Mismatch>> {
+        let mut output = Scanner::new(BufReader::new(output))?;
+        let mut answer = Scanner::new(BufReader::new(answer))?;
         match self {
             Self::Unordered => unordered::compare(&mut output, &mut answer),
             _ => ordered::compare(self, &mut output, &mut answer),

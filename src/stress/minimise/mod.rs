@@ -27,6 +27,8 @@ const SHORT: u64 = 10;
 /// With this many tokens and letters and this cost for a trial, an input is slow to cut down.
 const LARGE: usize = 200;
 const COSTLY: Duration = Duration::from_millis(100);
+/// Making pieces takes time too, so a trial has to cost this much more for each token and letter.
+const COSTLY_EACH: Duration = Duration::from_nanos(500);
 
 /// An input with any answer.
 type Test = (Vec<u8>, Option<Vec<u8>>);
@@ -109,7 +111,8 @@ fn skip_to_smaller(test: &StressTest, found: &mut Found, spec: &Spec) -> Result<
         return Ok(());
     }
     let whole = found.input.clone().or_else(|| read(spec, &failure.evidence.input));
-    let Some(whole) = whole.filter(|it| it.volume() > LARGE) else { return Ok(()) };
+    let is_slow = |volume| volume > LARGE && failure.cost() > COSTLY + COSTLY_EACH * volume as u32;
+    let Some(whole) = whole.filter(|it| is_slow(it.volume())) else { return Ok(()) };
     let goal = Goal { is_met: &|it| it.is_like(failure), tries_fresh: true, cost: failure.cost() };
     if let (Some(smaller), _) = look_for_smaller(test, (&whole, &found.origin), spec, goal)? {
         (found.origin, found.failure, found.input) =
