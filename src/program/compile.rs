@@ -134,8 +134,10 @@ impl Job<'_> {
     }
 
     fn helpers(&self) -> Vec<(&'static str, &'static str)> {
-        let Language { compile, host, .. } = self.language;
-        helpers::named_in(compile.iter().chain(host).chain(self.sanitize_flags()))
+        let Language { compile, compile_host, host, .. } = self.language;
+        helpers::named_in(
+            compile.iter().chain(compile_host).chain(host).chain(self.sanitize_flags()),
+        )
     }
 
     fn compiler_sandbox(&self, out: &Path, flags: &[OsString]) -> Sandbox {
@@ -182,6 +184,7 @@ impl Job<'_> {
         for word in language
             .compile
             .iter()
+            .chain(&language.compile_host)
             .chain(&language.static_flags)
             .chain(self.trace)
             .chain(self.sanitize_flags())
@@ -271,6 +274,11 @@ impl Job<'_> {
                     fs::write(out.join(PARKABLE_MARK), "")?;
                 } else if has_stub {
                     stub::do_without(&complaint);
+                }
+                if let [tool, args @ ..] = &places.fill(&self.language.compile_host)[..]
+                    && let Ok(tool) = which::which(tool)
+                {
+                    tool::call(&tool, args.into(), None, &|| false)?;
                 }
                 return Ok(Ok(inputs));
             };

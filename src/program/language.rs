@@ -42,6 +42,7 @@ pub struct Language {
     pub watch: Vec<String>,
     pub run: Vec<String>,
     pub host: Vec<String>,
+    pub compile_host: Vec<String>,
     pub trace: Vec<String>,
     pub specimen: Option<String>,
     pub needs: Option<String>,

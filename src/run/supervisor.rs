@@ -107,6 +107,8 @@ fn spawn(launch: Launch, mut files: Vec<OwnedFd>, scratch: &Path) -> io::Result<
         // Go insists on a cache that it can write.
         command.env_clear().envs(Sandbox::environment()).env("XDG_CACHE_HOME", scratch);
     }
+    // Containers often set this, and it would hide a missing flush.
+    command.env_remove("PYTHONUNBUFFERED");
     command.env_remove(LAUNCHER_VARIABLE).env("TMPDIR", scratch).envs(launch.variables.clone());
     if launch.in_scratch {
         command.current_dir(scratch).env("PWD", scratch);

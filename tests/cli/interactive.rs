@@ -62,6 +62,21 @@ fn both_waiting_to_read_is_a_time_out_with_a_hint() {
 }
 
 #[test]
+fn the_users_environment_does_not_flush_for_python() {
+    if has("python3") {
+        let folder = Folder::with(&[
+            ("t/1.in", "1"),
+            ("jury.py", "print(input(), flush=True)"),
+            ("sol.py", "import sys\nprint(1)\nsys.stdin.readline()"),
+        ]);
+        let mut command = folder
+            .command("judge sol.py --tests t --interactor jury.py --no-sandbox --time-limit 0.5");
+        let output = command.env("PYTHONUNBUFFERED", "1").output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stdout).contains("flush"), "{output:?}");
+    }
+}
+
+#[test]
 fn a_solution_that_writes_for_ever_and_never_reads_fails() {
     let parrot = "while read line; do echo $line; done";
     let (verdict, _) = verdict(parrot, "exec yes $(seq 100)", "--time-limit 0.1");
