@@ -43,6 +43,13 @@ fn a_format_block_takes_its_limits_from_the_constraints() {
 }
 
 #[test]
+fn a_directed_graph_with_no_loop_and_no_pair_twice_is_simple() {
+    let text = "You are given a directed graph with N vertices and M edges.\nConstraints\n- 2 ≤ N ≤ 9\n- 1 ≤ M ≤ 50\n\
+        - 1 ≤ a_i, b_i ≤ N\n- a_i ≠ b_i\n- (a_i, b_i) ≠ (a_j, b_j) (i ≠ j)\nInput\nN M\na_1 b_1\n:\na_M b_M\nOutput\n";
+    gives(text, &["2 1\n1 2\n"], "N: 2..9, M: 1..50\ngraph N, M directed simple { a, b }");
+}
+
+#[test]
 fn cases_keep_their_bound_on_the_sum() {
     let text = "Input\nThe first line contains t (1 ≤ t ≤ 100) — the number of test cases.\n\
         The only line of each test case contains a string s (1 ≤ |s| ≤ 50) of lowercase Latin letters.\n\

@@ -40,7 +40,9 @@ impl Draft<'_> {
                             )
                         }
                         (Some((vertices, flags)), _) => {
-                            format!("graph {vertices}, {count}{}", words(flags))
+                            let mut flags = flags.clone();
+                            flags.extend(self.is_simple(inner).then_some("simple"));
+                            format!("graph {vertices}, {count}{}", words(&flags))
                         }
                         (_, Some(kind)) => format!("polygon {count} {kind}"),
                         _ if *is_cases => format!("cases {}", lines.pop().unwrap_or_default()),
@@ -53,23 +55,30 @@ impl Draft<'_> {
             };
             lines.push(line);
         }
-        // Such a graph has no loops and no double edges anyway.
-        let is_simple = |&block: &usize| {
-            self.blocks[block]
-                .graph
-                .as_ref()
-                .is_some_and(|it| it.1.contains("tree") || it.1.contains("simple"))
-        };
-        let needless = Vec::from_iter((0..self.blocks.len()).filter(is_simple).flat_map(|graph| {
-            let ends = Vec::from_iter(self.ends_of(graph).map(|id| &*self.fields[id].name));
-            [
-                (graph, format!("require {}", ends.join(" != "))),
-                (self.blocks[graph].parent, format!("require distinct({})", ends.join(", "))),
-            ]
-        }));
+        let simple = (0..self.blocks.len()).filter(|&it| self.is_simple(it));
+        let needless = Vec::from_iter(simple.flat_map(|it| self.rules_of_simple(it)));
         let rules = self.blocks[block].rules.iter().cloned();
         lines.extend(rules.filter(|it| !needless.contains(&(block, it.clone()))));
         lines
+    }
+
+    /// The rules against loops and double edges, each with the block that it would stand in.
+    fn rules_of_simple(&self, graph: usize) -> [(usize, String); 2] {
+        let ends = Vec::from_iter(self.ends_of(graph).map(|id| &*self.fields[id].name));
+        [
+            (graph, format!("require {}", ends.join(" != "))),
+            (self.blocks[graph].parent, format!("require distinct({})", ends.join(", "))),
+        ]
+    }
+
+    /// Whether a block is a graph that is called simple, or has the rules that make it so.
+    fn is_simple(&self, block: usize) -> bool {
+        let is_stated = |(at, rule): &(usize, String)| self.blocks[*at].rules.contains(rule);
+        self.blocks[block].graph.as_ref().is_some_and(|(_, flags)| {
+            flags.contains("tree")
+                || flags.contains("simple")
+                || flags.contains("directed") && self.rules_of_simple(block).iter().all(is_stated)
+        })
     }
 }
 
