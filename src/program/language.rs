@@ -58,6 +58,7 @@ pub struct Language {
 #[serde(default, deny_unknown_fields)]
 pub struct Sanitize {
     pub flags: Vec<String>,
+    pub hasty: Vec<String>,
     pub allowance: RuntimeOverhead,
 }
 

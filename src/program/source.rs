@@ -241,6 +241,12 @@ impl Source {
         matches!(self.form, Form::File { language: Some(language), .. } if language.sanitize.is_some())
     }
 
+    /// What makes its build with sanitizers quicker to compile, and slower to run.
+    pub(crate) fn hasty_flags(&self) -> &[String] {
+        let Form::File { language: Some(language), .. } = self.form else { return &[] };
+        language.sanitize.as_ref().map_or(&[], |it| &it.hasty)
+    }
+
     /// A short name that is safe as a file name: `sol` for `a/sol.cpp` and for `pypy3 sol.py`.
     pub fn stem(&self) -> String {
         let path = match &self.form {

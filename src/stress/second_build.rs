@@ -30,7 +30,8 @@ impl SecondBuild {
     pub fn sanitized(solution: &Source, options: &BuildOptions) -> Option<Self> {
         let is_new = solution.can_sanitize() && !options.sanitize;
         is_new.then(|| {
-            Self::new(solution.clone(), BuildOptions { sanitize: true, ..options.clone() })
+            let flags = [&options.flags, solution.hasty_flags()].concat();
+            Self::new(solution.clone(), BuildOptions { sanitize: true, flags, ..options.clone() })
         })
     }
 
