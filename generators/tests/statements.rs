@@ -69,6 +69,18 @@ fn queries_of_several_kinds_become_alternatives() {
 }
 
 #[test]
+fn a_query_keeps_the_relation_of_the_rows_that_it_repeats() {
+    let text = "- `0 l r`: Add one.\n- `1 p`: Count.\n## Constraints\n- $1 \\le N, Q, p \\le 9$\n\
+        - $0 \\le l_i < r_i \\le 5$\n## Input\n```\nN Q\nl_1 r_1\n:\nl_N r_N\nQuery_1\n:\nQuery_Q\n```\n";
+    gives(
+        text,
+        &[],
+        "N: 1..9, Q: 1..9\nrepeat N { l: 0..4, r: l+1..5 }\n\
+         repeat Q {\n  either { 0, l2: 0..4, r2: l2+1..5 }\n  or { 1, p: 1..9 }\n}",
+    );
+}
+
+#[test]
 fn a_limit_on_one_element_is_not_put_on_all() {
     let text = "Constraints\n1 <= N <= 5\n0 <= a_i <= 9\na_0 = 1\na_{N-1} != 0\nInput\nN\na_0 a_1 ... a_{N-1}\n";
     gives(text, &[], "N: 1..5\na[N]: 0..9\nrequire a[1] == 1\nrequire a[N] != 0");

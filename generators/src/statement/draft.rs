@@ -256,7 +256,10 @@ impl<'s> Draft<'s> {
                 .fields
                 .iter()
                 .filter(|it| it.item.name == own.item.name && own.lower.is_empty());
-            let donors = twins.map(|it| (it.lower.clone(), it.upper.clone()));
+            let moved = |bounds: &[String]| {
+                Vec::from_iter(bounds.iter().map(|it| self.moved_to(own.block, it)))
+            };
+            let donors = twins.map(|it| (moved(&it.lower), moved(&it.upper)));
             let donors = donors.chain(
                 self.fields[id..]
                     .iter()
@@ -269,6 +272,20 @@ impl<'s> Draft<'s> {
                 self.attempt(|it| (it.fields[id].lower, it.fields[id].upper) = limits.clone())
             });
         }
+    }
+
+    /// A bound as `block` has to write it. A name that is out of its reach gives way to the
+    /// block's own field that the statement calls the same.
+    fn moved_to(&self, block: usize, bound: &str) -> String {
+        let own_name = |name: &str| {
+            let id = self.fields.iter().position(|it| it.name == name)?;
+            let is_twin =
+                |it: &&Field| it.block == block && it.item.name == self.fields[id].item.name;
+            let twin = self.fields.iter().find(is_twin).filter(|_| !self.is_scalar_in(id, block));
+            twin.map(|it| it.name.clone())
+        };
+        let rename = |word: &regex_lite::Captures| own_name(&word[0]).unwrap_or(word[0].into());
+        re!(r"[A-Za-z]\w*").replace_all(bound, rename).into()
     }
 
     /// The fields that have no limit from the statement.
