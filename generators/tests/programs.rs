@@ -10,7 +10,7 @@ fn layout(language: Language, text: &str, samples: &[&str]) -> Result<String, St
     let samples = Vec::from_iter(samples.iter().map(|sample| sample.as_bytes()));
     let programs = [Code { language, text }];
     let search = Format::find(Evidence { samples: &samples, programs: &programs, statement: None });
-    if let Some((Origin::Program, why)) = search.failures.first() {
+    if let Some((Origin::Coded, why)) = search.failures.first() {
         return Err(why.clone());
     }
     let mut spec = search.format.unwrap().spec.source().to_owned();
@@ -226,10 +226,7 @@ fn the_first_program_that_reads_every_sample_gives_the_layout() {
     let programs = texts.map(|text| Code::of_file(Path::new("a.CPP"), text).unwrap());
     let search =
         Format::find(Evidence { samples: &[b"1 2\n"], programs: &programs, statement: None });
-    assert_eq!(
-        search.failures,
-        [(Origin::Program, "its reading code does not fit sample 1".into())]
-    );
+    assert_eq!(search.failures, [(Origin::Coded, "its reading code does not fit sample 1".into())]);
     assert!(search.format.unwrap().spec.source().contains("q: "));
     assert!(Code::of_file(Path::new("a.java"), "").is_none());
 }

@@ -23,7 +23,7 @@ fn read(text: &str, samples: &[&str]) -> Read {
         }
     }
     let spec = match search.failures.first() {
-        Some((Origin::Statement, why)) => Err(why.clone()),
+        Some((Origin::Stated, why)) => Err(why.clone()),
         _ => search.into_result().map(|format| format.spec),
     };
     Read { spec, unread, guessed }
@@ -298,7 +298,7 @@ fn stated_limits_hold_in_every_stage_whoever_gave_the_layout() {
     );
     let code = "size = int(input())\nvalues = list(map(int, input().split()))\n";
     let programs = [Code { language: Language::Python, text: code }];
-    for (programs, origin) in [(&programs[..], Origin::Program), (&[], Origin::Samples)] {
+    for (programs, origin) in [(&programs[..], Origin::Coded), (&[], Origin::Observed)] {
         let evidence = Evidence {
             statement: Some(&statement),
             samples: &[b"3\n4 1 9\n", b"4\n2 2 7 1\n"],

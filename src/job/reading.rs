@@ -21,7 +21,7 @@ pub fn describe_reading(path: &Path, search: &FormatSearch) -> Vec<Notice> {
 /// Why a statement gave no spec, each sentence that was not understood, and the limits that are guesses.
 pub fn doubts(path: &Path, search: &FormatSearch) -> Vec<Notice> {
     let path = path.display();
-    let refusals = search.failures.iter().filter(|(origin, _)| *origin == Origin::Statement);
+    let refusals = search.failures.iter().filter(|(origin, _)| *origin == Origin::Stated);
     let mut notices = Vec::from_iter(
         refusals.map(|(_, why)| Notice::Warning(format!("{path} gives no spec: {why}"))),
     );

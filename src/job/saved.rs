@@ -138,11 +138,12 @@ impl Saved {
     }
 
     fn claim(&self) -> Result<()> {
-        let owner = self.owner.as_ref().filter(|_| !self.folder.exists());
-        owner
-            .map(|it| write_unless_taken(&self.folder.join(OWNER), it.as_bytes()))
-            .transpose()
-            .map(drop)
+        if let Some(owner) = &self.owner
+            && !self.folder.exists()
+        {
+            write_unless_taken(&self.folder.join(OWNER), owner.as_bytes())?;
+        }
+        Ok(())
     }
 
     /// Saves the spec that was learned for the input at `path`.

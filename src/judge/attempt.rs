@@ -47,7 +47,7 @@ impl Attempt {
     /// For a run that did not exit cleanly. There is none if it was cancelled.
     pub(super) fn failed(outcome: Outcome) -> Option<Self> {
         let verdict = Verdict::of_end(outcome.end)?;
-        let judgement = Judgement::rejection(match outcome.note() {
+        let judgement = Judgement::rejection(match outcome.note {
             Some(note @ Note::UncaughtInThread) if verdict == Verdict::RE => note.text().into(),
             Some(note @ Note::Sandbox) => format!("{}; {}", outcome.end, note.text()),
             _ => outcome.end.to_string(),

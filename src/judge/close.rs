@@ -37,7 +37,7 @@ mod tests {
 
     fn ran(end: End, cpu_ms: u64) -> Outcome {
         let (cpu, wall) = (Duration::from_millis(cpu_ms), Duration::from_secs(3));
-        Outcome { end, cpu, wall, memory_kib: 0, stderr: Vec::new() }
+        Outcome { end, cpu, wall, memory_kib: 0, stderr: Vec::new(), note: None }
     }
 
     #[test]

@@ -2,8 +2,8 @@
 
 use super::Outcome;
 
-/// A note explains a verdict and never changes one, so a program gains nothing by printing it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// A note explains a verdict, and never changes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Note {
     UncaughtInThread,
     Sandbox,
@@ -22,20 +22,11 @@ impl Note {
             }
         }
     }
-
-    fn line(self) -> String {
-        format!("[refute: {}]\n", self.text())
-    }
 }
 
 impl Outcome {
     pub(super) fn add_note(&mut self, note: Note) {
-        self.stderr.extend(note.line().bytes());
-    }
-
-    /// The note that was added last.
-    pub(crate) fn note(&self) -> Option<Note> {
-        let notes = [Note::UncaughtInThread, Note::Sandbox];
-        notes.into_iter().find(|note| self.stderr.ends_with(note.line().as_bytes()))
+        self.stderr.extend(format!("[refute: {}]\n", note.text()).bytes());
+        self.note = Some(note);
     }
 }

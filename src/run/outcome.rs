@@ -13,6 +13,8 @@ pub struct Outcome {
     pub memory_kib: u64,
     /// Standard error, with the middle cut out if it is long.
     pub stderr: Vec<u8>,
+    /// What refute has added to the standard error, if anything.
+    pub note: Option<super::Note>,
 }
 
 /// Why a run ended. A broken limit takes precedence over the program's own exit.

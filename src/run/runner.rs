@@ -92,7 +92,7 @@ impl Runner {
             (None, End::Exited(1..)) if allowance.ran_out_of_memory(&stderr) => End::MemoryLimit,
             (Some(end), _) | (None, end) => end,
         };
-        let mut outcome = Outcome { end, cpu, wall: exit.wall, memory_kib, stderr };
+        let mut outcome = Outcome { end, cpu, wall: exit.wall, memory_kib, stderr, note: None };
         if end.is_success() && !outcome.stderr.is_empty() {
             let said = String::from_utf8_lossy(&outcome.stderr);
             if self.starter.executable.uncaught.iter().any(|report| report.is_in(&said)) {

@@ -27,7 +27,7 @@ pub fn floors(tester: &Tester, learned: &Format) -> Result<Vec<(String, i128)>> 
     }
     for (name, least_seen) in &learned.least_seen {
         // The other counts stay within those seen, so that the blame is this one's.
-        let others = learned.least_seen.iter().filter(|it| it.0 != *name);
+        let others = learned.least_seen.iter().filter(|(other, _)| other != name);
         let others =
             Vec::from_iter(others.map(|(other, least)| Narrowing::at_least(other, *least)));
         let mut floor = 1;
@@ -47,7 +47,7 @@ pub fn floors(tester: &Tester, learned: &Format) -> Result<Vec<(String, i128)>> 
 /// above those to inputs like the examples.
 fn defeats_reference(tester: &Tester, spec: &Spec, usual: &Spec) -> Result<bool> {
     let Some(answers) = numeric_answers(tester, spec)? else { return Ok(true) };
-    let is_constant = answers.len() > 1 && answers.iter().all(|it| *it == answers[0]);
+    let is_constant = answers.len() > 1 && answers.iter().all(|answer| *answer == answers[0]);
     if !is_constant || answers[0] < LEAST_INFINITY {
         return Ok(false);
     }

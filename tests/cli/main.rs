@@ -33,6 +33,7 @@ mod packages;
 mod problems;
 mod programs;
 #[cfg(target_os = "linux")]
+mod references;
 mod sandbox;
 mod saved_files;
 mod shard_judge;

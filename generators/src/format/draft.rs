@@ -84,7 +84,7 @@ impl<'e> Draft<'e> {
             witness: origin,
         };
         draft.add_parts(&layout.parts, 0, layout, &mut seen);
-        if draft.fields.len() > MOST_FIELDS && origin != Origin::Samples {
+        if draft.fields.len() > MOST_FIELDS && origin != Origin::Observed {
             return Err(format!("its layout has over {MOST_FIELDS} fields"));
         }
         for id in Vec::from_iter(draft.counts().flat_map(|count| count.fields())) {
@@ -265,14 +265,14 @@ impl<'e> Draft<'e> {
 
     /// Whether the statement bounds a field on one side.
     pub fn is_stated(&self, id: FieldId, side: Side) -> bool {
-        let mut stated = self.facts.iter().filter(|fact| fact.origin == Origin::Statement);
+        let mut stated = self.facts.iter().filter(|fact| fact.origin == Origin::Stated);
         stated.any(|fact| matches!(fact.claim, Claim::Bound(own, own_side, _) if (own, own_side) == (id, side)))
     }
 
     /// The same draft with only the statement's facts.
     pub fn as_stated(&self) -> Self {
         let mut stated = self.clone();
-        stated.facts.retain(|fact| fact.origin == Origin::Statement);
+        stated.facts.retain(|fact| fact.origin == Origin::Stated);
         stated
     }
 

@@ -13,12 +13,16 @@ pub struct Fact {
     pub is_doubtful: bool,
 }
 
-/// The evidence that a layout or a fact comes from.
+/// The kind of evidence that a layout or a fact comes from, which says how far it is trusted.
+/// Several sources may be of one kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
-    Statement,
-    Program,
-    Samples,
+    /// The problem says so.
+    Stated,
+    /// A program that solves the problem relies on it.
+    Coded,
+    /// It holds in the examples, perhaps by chance.
+    Observed,
 }
 
 #[derive(Clone, Debug, PartialEq)]

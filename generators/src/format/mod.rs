@@ -88,7 +88,7 @@ impl Format {
         let mut failures = Vec::new();
         for source in &sources {
             // A paste may have garbled its samples, and some layout can be made to fit any text.
-            let avoids_pasted = source.origin() == Origin::Samples && !given.is_empty();
+            let avoids_pasted = source.origin() == Origin::Observed && !given.is_empty();
             let mut found =
                 best_format(&**source, &sources, if avoids_pasted { &given } else { &all });
             if found.is_err() && !avoids_pasted && !given.is_empty() && all.len() > given.len() {

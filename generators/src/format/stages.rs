@@ -74,7 +74,7 @@ const MOST_RELAXING: usize = 4;
 impl Format {
     pub(super) fn of(draft: Draft) -> Result<Self, String> {
         let (origin, samples) = (draft.origin, draft.samples.len());
-        let is_stated = draft.has_statement && origin != Origin::Samples;
+        let is_stated = draft.has_statement && origin != Origin::Observed;
         let mut open = Vec::from_iter((!is_stated).then_some(Open::Layout));
         open.extend(draft.open_clauses.iter().cloned().map(Open::Clause));
         if draft.has_statement {
@@ -162,12 +162,12 @@ impl Format {
 fn best_guess(draft: &Draft, is_stated: bool) -> String {
     let mut plain = draft.clone();
     let is_chance = |fact: &Fact| {
-        is_stated && fact.origin == Origin::Samples && is_optional(draft, &fact.claim)
+        is_stated && fact.origin == Origin::Observed && is_optional(draft, &fact.claim)
     };
     plain.facts.retain(|fact| !fact.is_doubtful && !is_chance(fact));
     let remarks =
         draft.facts.iter().filter(|fact| fact.is_doubtful && !is_chance(fact)).map(|fact| {
-            let why = if fact.origin == Origin::Samples {
+            let why = if fact.origin == Origin::Observed {
                 "In every example, but perhaps by chance"
             } else {
                 "The statement may mean"
@@ -202,7 +202,7 @@ fn layout_only<'e>(draft: &Draft<'e>) -> Draft<'e> {
 pub(super) fn with_only<'e>(draft: &Draft<'e>, kept: &[Claim]) -> Draft<'e> {
     let mut bare = draft.clone();
     let is_needless = |fact: &Fact| {
-        fact.is_doubtful || fact.origin == Origin::Samples && is_optional(draft, &fact.claim)
+        fact.is_doubtful || fact.origin == Origin::Observed && is_optional(draft, &fact.claim)
     };
     bare.facts.retain(|fact| !is_needless(fact) || kept.contains(&fact.claim));
     bare

@@ -18,7 +18,8 @@ const [orders, replies] = process.env.REFUTE_PIPES.split(",").map(Number);
 const { readSync, writeSync } = fs;
 const giveUp = process.reallyExit.bind(process, 1);
 // `import` would get round the list above.
-if (!script.endsWith(".cjs") || /\bimport\(/.test(fs.readFileSync(script, "utf8"))) giveUp();
+const code = fs.readFileSync(script, "utf8");
+if (!script.endsWith(".cjs") || /\bimport\(/.test(code)) giveUp();
 
 const timers = [];
 let hasEnded = false, isWornOut = false, exitCode = 0, stdin, spent = 0;
@@ -103,6 +104,11 @@ Module.prototype.require = function (name) {
     return loaded;
 };
 
+// Checking every built-in costs more than a short script does. A script can change only those that
+// it names, unless it has one of the words that lead to the others.
+const words = new Set(code.match(/\w+/g));
+const reachesAll = /\b(globalThis|global|eval|Function|__proto__|getPrototypeOf)\b|\bconstructor\b(?!\s*\()|\bthis\s*\[/.test(code);
+const canReach = (name) => reachesAll || words.has(name);
 const snapshots = new Map();
 const { ownKeys, getPrototypeOf, isExtensible, defineProperty, deleteProperty } = Reflect;
 
@@ -121,12 +127,16 @@ function remember(object) {
     });
     remember(getPrototypeOf(object));
     for (const key of Object.getOwnPropertyNames(object)) {
-        if (/^(prototype$|[A-Z])/.test(key)) remember(all[key].value);
+        if (/^(prototype$|[A-Z])/.test(key) && canReach(key)) remember(all[key].value);
     }
 }
 
 const hidden = [[].values(), new Map().values(), new Set().values(), ""[Symbol.iterator](), (function* () {})()];
-[globalThis, Buffer, console, fs, process, process.env, ...hidden.map(getPrototypeOf)].forEach(remember);
+remember(globalThis);
+for (const [name, object] of Object.entries({ Buffer, console, process, env: process.env })) {
+    if (canReach(name)) remember(object);
+}
+if (reachesAll) hidden.map(getPrototypeOf).forEach(remember);
 const emitters = [process, process.stdout, process.stderr];
 const listeners = emitters.map((emitter) => new Map(emitter.eventNames().map((event) => [event, emitter.listeners(event)])));
 

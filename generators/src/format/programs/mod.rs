@@ -63,7 +63,7 @@ impl<'a> Code<'a> {
 
 impl Source for Code<'_> {
     fn origin(&self) -> Origin {
-        Origin::Program
+        Origin::Coded
     }
 
     fn layouts(&self, examples: &[Example]) -> Result<Vec<Layout>, String> {

@@ -30,7 +30,7 @@ pub struct Samples;
 
 impl Source for Samples {
     fn origin(&self) -> Origin {
-        Origin::Samples
+        Origin::Observed
     }
 
     fn layouts(&self, examples: &[Example]) -> Result<Vec<Layout>, String> {
@@ -48,7 +48,7 @@ impl Source for Samples {
     }
 
     fn add_facts(&self, draft: &mut Draft) -> Result<(), String> {
-        let (is_guess, guessed) = (draft.origin == Origin::Samples, draft.guessed());
+        let (is_guess, guessed) = (draft.origin == Origin::Observed, draft.guessed());
         let may_hide_rules = is_guess || !draft.has_statement || !draft.open_clauses.is_empty();
         if draft.samples.is_empty() || guessed.is_empty() && !may_hide_rules {
             return Ok(());
@@ -76,7 +76,7 @@ impl Source for Samples {
 fn yield_to_statement(draft: &mut Draft, may_hide_rules: bool) {
     let stated = draft.as_stated();
     draft.facts.retain(|fact| match fact.claim {
-        _ if fact.origin == Origin::Statement => true,
+        _ if fact.origin == Origin::Stated => true,
         Claim::WithinGuess(id, side) => !stated.is_stated(id, side),
         Claim::Bound(id, side, _) => may_hide_rules || !stated.is_stated(id, side),
         _ => true,

@@ -36,7 +36,9 @@ pub fn layouts<'t>(examples: &[Example<'t>]) -> Vec<Vec<Part>> {
         let (cost, plain) = shortest(examples, lenient, if lenient { EFFORT / 10 } else { EFFORT })
             .unwrap_or((usize::MAX, Vec::new()));
         if let Some(marker) = end_marker(examples) {
-            let cut = |it: &Example<'t>| Example { lines: it.lines[..it.lines.len() - 1].to_vec() };
+            let cut = |whole: &Example<'t>| Example {
+                lines: whole.lines[..whole.lines.len() - 1].to_vec(),
+            };
             let unmarked: Vec<_> = examples.iter().map(cut).collect();
             let cheaper = shortest(&unmarked, lenient, EFFORT)
                 .filter(|(marked, _)| *marked <= cost.saturating_add(MARKER_CREDIT));
@@ -86,7 +88,8 @@ fn shortest(examples: &[Example], lenient: bool, effort: usize) -> Option<(usize
             Some(misfit) => sample.push(misfit),
             None => {
                 let others = Vec::from_iter(layouts.iter().filter_map(|parts| interleaved(parts)));
-                let fits_all = |parts: &Vec<Part>| examples.iter().all(|it| fits(it, parts));
+                let fits_all =
+                    |parts: &Vec<Part>| examples.iter().all(|example| fits(example, parts));
                 let others = others.into_iter().filter(fits_all);
                 return Some((cost, layouts.into_iter().chain(others).collect()));
             }

@@ -88,7 +88,7 @@ pub fn query_forms(input: &[Sentence], story: &str) -> Vec<Vec<Item>> {
 /// The layout of the first block. A second one may spell out what stands for a case or a query in it.
 pub fn layout(blocks: &[Vec<Line>], forms: &[Vec<Item>]) -> Option<Vec<Node>> {
     let (first, later) = blocks.split_first()?;
-    first[0].first().filter(|it| it.starts_with(char::is_alphabetic))?;
+    first[0].first().filter(|token| token.starts_with(char::is_alphabetic))?;
     let mut nodes = nodes_of(first)?;
     for node in &mut nodes {
         let Node::Repeat(_, body) = node else { continue };
@@ -164,7 +164,8 @@ fn repetition(lines: &[Line], period: usize) -> Option<(Node, usize)> {
     });
     // Without dots, only a list that counts up says how long it is.
     let trails_off = at > period + 1
-        || heads.iter().all(|it| !it.subscript.is_empty()) && (period == 1 || at == lines.len());
+        || heads.iter().all(|head| !head.subscript.is_empty())
+            && (period == 1 || at == lines.len());
     let is_listed = if has_dots { last.is_some() || trails_off } else { count.is_some() && at > 2 };
     let body = body.iter().map(|line| items_of(line).map(Node::Line)).collect::<Option<_>>()?;
     is_listed.then(|| (Node::Repeat(count.unwrap_or_default(), body), at))
@@ -176,7 +177,8 @@ fn items_of(line: &Line) -> Option<Vec<Item>> {
         rest = after;
         if token.is_empty() {
             // Names that touch, with no dots among them, are all the letters of one string.
-            if let Some(item) = items.last_mut().filter(|_| !line.iter().any(|it| it == DOTS)) {
+            if let Some(item) = items.last_mut().filter(|_| !line.iter().any(|other| other == DOTS))
+            {
                 let letters = item.len.as_deref().unwrap_or("1");
                 (item.len, item.is_text, rest) = (Some(plus(letters, 1)), true, rest.get(1..)?);
             }
@@ -193,18 +195,18 @@ fn items_of(line: &Line) -> Option<Vec<Item>> {
         }
         // The dots stand between the first items of an array and its last ones.
         let last = rest.first()?;
-        let first = items.iter().position(|it| {
-            it.len.is_none() && !it.subscript.is_empty() && it.place_of(last).is_some()
+        let first = items.iter().position(|item| {
+            item.len.is_none() && !item.subscript.is_empty() && item.place_of(last).is_some()
         })?;
         let mut group = items.split_off(first);
         let width = group
             .iter()
             .skip(1)
-            .position(|it| it.name == group[0].name)
+            .position(|item| item.name == group[0].name)
             .map_or(group.len(), |at| at + 1);
         let mut ends = Vec::new();
         while let Some((token, after)) = rest.split_first() {
-            match group.iter().find_map(|it| it.place_of(token)) {
+            match group.iter().find_map(|item| item.place_of(token)) {
                 Some(place) => ends.push(place),
                 None if token.is_empty() || token == DOTS => {}
                 None => break,
@@ -216,5 +218,5 @@ fn items_of(line: &Line) -> Option<Vec<Item>> {
             Some(if width == 1 || count.is_empty() { count } else { format!("{width}*({count})") });
         items.push(Item { len, is_text: line.contains(&String::new()), ..group.swap_remove(0) });
     }
-    Some(items).filter(|it| !it.is_empty())
+    Some(items).filter(|items| !items.is_empty())
 }

@@ -172,7 +172,7 @@ fn limited_names(sentences: &Sentences) -> Vec<String> {
 
 impl Source for InputText<'_> {
     fn origin(&self) -> Origin {
-        Origin::Statement
+        Origin::Stated
     }
 
     fn layouts(&self, examples: &[Example]) -> Result<Vec<Layout>, String> {
@@ -180,7 +180,7 @@ impl Source for InputText<'_> {
     }
 
     fn add_facts(&self, draft: &mut Draft) -> Result<(), String> {
-        if draft.origin != Origin::Statement {
+        if draft.origin != Origin::Stated {
             let read = self.readings.iter().flatten().next().map_or(&[][..], Vec::as_slice);
             alignment::name_fields(draft, read, &self.sentences, &self.limited);
         }

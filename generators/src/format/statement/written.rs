@@ -44,10 +44,14 @@ impl Item {
                 token.find(|c: char| !c.is_alphabetic() && c != '\'').unwrap_or(token.len()),
             )
         });
-        let subscript =
-            subscript.strip_prefix('{').and_then(|it| it.strip_suffix('}')).unwrap_or(subscript);
-        let subscript =
-            subscript.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(subscript);
+        let subscript = subscript
+            .strip_prefix('{')
+            .and_then(|rest| rest.strip_suffix('}'))
+            .unwrap_or(subscript);
+        let subscript = subscript
+            .strip_prefix('(')
+            .and_then(|rest| rest.strip_suffix(')'))
+            .unwrap_or(subscript);
         Item {
             name: name.replace('\'', ""),
             subscript: subscript.replace(' ', ""),
@@ -86,7 +90,7 @@ pub fn span(first: &str, last: &str) -> Option<String> {
         (from, to) = (vec![&one[..1], &one[1..]], vec![&other[..cut], &other[cut..]]);
     }
     let (from, to) = from.into_iter().zip(to).find(|(from, to)| from != to)?;
-    let to = to.strip_prefix('{').and_then(|it| it.strip_suffix('}')).unwrap_or(to);
+    let to = to.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(to);
     let number = |text: &str| text.trim_matches(['{', '}', '_']).parse::<i64>().ok();
     let Some(from) = number(from) else {
         // The rows after `N` others may run from `N+1` to `N+M`.
