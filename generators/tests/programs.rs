@@ -127,7 +127,11 @@ fn types_tell_texts_from_numbers() {
     in_main(grid, &[], "h, w; repeat h { g: string(w) }");
     let lines = "int n; string s; cin >> n; cin.ignore(); while (n--) getline(cin, s);";
     in_main(lines, &["2\nto be\nor not\n"], "n; repeat n { s: line }");
-    in_main(r#"int h, m; scanf("%d:%d", &h, &m);"#, &["12:30\n"], "h: string");
+    in_main(
+        r#"int h, m; scanf("%d:%d", &h, &m);"#,
+        &["12:30\n"],
+        "h: pattern(\"([01][0-9]|2[0-3]):[0-5][0-9]\")",
+    );
 }
 
 #[test]

@@ -344,3 +344,113 @@ fn a_story_that_vouches_for_the_input_leaves_that_open() {
     assert_eq!(unread("Every witness tells the truth."), 1);
     assert_eq!(unread("Determine whether every witness tells the truth."), 0);
 }
+
+/// The format of a statement that has only this section on the input.
+fn format_of(input: &str, samples: &[&str], programs: &[Code]) -> Format {
+    let statement = Statement::read(&format!("Input\n{input}\nOutput\nPrint one number.\n"));
+    let samples = &Vec::from_iter(samples.iter().map(|sample| sample.as_bytes()));
+    Format::find(Evidence { statement: Some(&statement), samples, programs }).into_result().unwrap()
+}
+
+fn allows(spec: &Spec, input: &str) -> bool {
+    spec.validate(input.as_bytes(), Strictness::Lenient).is_ok()
+}
+
+#[test]
+fn a_token_keeps_the_inner_form_that_the_samples_show() {
+    let input =
+        "The first line contains n (1 <= n <= 9). Each of the next n lines describes an event.";
+    for (sample, like, unlike) in [
+        ("3\n14:30\n06:15\n22:00\n", "23:59", "24:00"),
+        ("3\na1\nh8\nc3\n", "g7", "7g"),
+        ("3\n2019-03-28\n2021-11-02\n2020-07-15\n", "2020-10-09", "2020-13-09"),
+        ("4\nQH\nTS\nAD\nQS\n", "AH", "HA"),
+    ] {
+        let format = format_of(input, &[sample], &[]);
+        let boldest = format.stages.last().unwrap();
+        assert!(allows(boldest, &format!("1\n{like}\n")), "{}", boldest.source());
+        assert!(!allows(boldest, &format!("1\n{unlike}\n")), "{}", boldest.source());
+    }
+}
+
+#[test]
+fn a_rule_that_the_samples_obey_is_kept_only_if_an_open_sentence_points_to_it() {
+    let lines = "The first line contains n (1 <= n <= 9). The second line contains n integers a_i (1 <= a_i <= 99).";
+    for (promise, allows_equal) in [
+        ("It is guaranteed that at most one oak grows on a plot.", false),
+        ("It is guaranteed that the king is happy.", true),
+    ] {
+        let format = format_of(&format!("{lines} {promise}"), &["3\n5 1 9\n"], &[]);
+        assert_eq!(allows(format.stages.last().unwrap(), "2\n4 4\n"), allows_equal, "{promise}");
+    }
+}
+
+#[test]
+fn a_guess_stays_below_the_number_in_an_unread_sentence() {
+    let input = "The only line contains a word s. It consists of lowercase letters, and no scribe writes beyond 100 of them.";
+    let format = format_of(input, &["hello\n"], &[]);
+    let boldest = format.stages.last().unwrap();
+    assert!(
+        allows(boldest, &"a".repeat(100)) && !allows(boldest, &"a".repeat(101)),
+        "{}",
+        boldest.source()
+    );
+}
+
+#[test]
+fn the_references_layout_wins_where_it_leaves_less_to_guess() {
+    let input = "The first line contains n (1 <= n <= 9). The next n lines tell of the pets. It holds that 1 <= x <= 50, 1 <= |s| <= 8.";
+    let text = "n = int(input())\nfor _ in range(n):\n    s, x = input().split()\n    x = int(x)\n";
+    let format =
+        format_of(input, &["2\nrex 4\ntom 17\n"], &[Code { language: Language::Python, text }]);
+    assert!(format.spec.source().contains("x: 1..50"), "{}", format.spec.source());
+}
+
+#[test]
+fn promises_about_queries_edges_and_digits_are_kept() {
+    let edges = "The first line contains n and m (2 <= n <= 9, 1 <= m <= 9). Each of the next m lines contains u and v";
+    let queries = "The first line contains q (1 <= q <= 9). Each of the next q lines is a query:\n\"1 x\" (1 <= x <= 9)\n\"2 x\" (1 <= x <= 9)";
+    for (input, sample, invalid) in [
+        (
+            &*format!("{edges} (1 <= u, v <= n). Nobody plays against himself."),
+            "3 1\n1 2\n",
+            "3 1\n2 2\n",
+        ),
+        (
+            &format!("{edges} (1 <= u < v <= n). The graph is connected."),
+            "2 1\n1 2\n",
+            "2 1\n2 1\n",
+        ),
+        (
+            &format!("{queries}\nThere is at least one query of the second type."),
+            "2\n1 4\n2 4\n",
+            "1\n1 4\n",
+        ),
+        (
+            "The only line contains a real number x (1 <= x <= 9) with at most 3 digits after the decimal point.",
+            "1.5\n",
+            "1.2345\n",
+        ),
+    ] {
+        let format = format_of(input, &[sample], &[]);
+        assert_eq!(format.open, [], "{input}");
+        assert!(!allows(&format.spec, invalid), "{}", format.spec.source());
+    }
+}
+
+#[test]
+fn a_misfit_shows_the_layout_and_the_place() {
+    let text = "Input\nThe first line contains n. Each of the next n lines contains two integers a and b.\n";
+    let why = read(text, &["1\n4 5 6\n"]).spec.unwrap_err();
+    assert!(why.contains("line 2, `4 5 6`") && why.ends_with("n; repeat n { a b }"), "{why}");
+}
+
+#[test]
+fn a_sample_that_runs_on_into_its_answer_is_cut_where_the_layout_ends() {
+    let text = "Input\nThe first line contains n (1 <= n <= 9). The next n lines contain one integer each.\n\
+        Output\nPrint some lines.\nSample Input 1\tSample Output 1\n2\n5\n7\n12\n35\n";
+    assert_eq!(
+        Statement::read(text).samples(),
+        [Sample { input: "2\n5\n7\n".into(), answer: "12\n35\n".into() }]
+    );
+}

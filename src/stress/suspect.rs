@@ -9,10 +9,10 @@ use refute_checker::Builtin;
 use refute_generators::{Open, Strictness};
 
 use super::candidate::Candidate;
-use super::{FailingInput, Failure, InputFormat, Tester, Variant, WholeTest, crash};
+use super::{FailingInput, Failure, InputFormat, Tester, Variant, WholeTest, crash, odd_answer};
 use crate::judge::ReferenceFailure;
 use crate::problem::{SpecFile, Verdict};
-use crate::program::crash_site;
+use crate::program::{CrashSite, crash_site};
 
 /// Words by which a sanitizer reports a bad index, and a number that is too large for its type.
 const OVERRUNS: [&str; 5] =
@@ -115,6 +115,16 @@ pub fn output_conditions(tester: &Tester, failure: &Failure) -> Vec<String> {
     if is_reference_silent(tester, failure) {
         conditions.push("the right output is empty here, as the reference's is".into());
     }
+    // A statement that seemed to leave nothing open may have made a promise in its story.
+    if premises.is_format_inferred()
+        && tester.programs.validators.is_empty()
+        && rests_on_reference(tester, failure)
+        && let Some(token) = odd_answer::find(premises, &evidence.input, &evidence.answer)
+    {
+        conditions.push(format!(
+            "the reference's `{token}` is a real answer, and no sign of a broken promise"
+        ));
+    }
     if failure.verdict != Verdict::WA || evidence.mismatch.is_none() {
         return conditions;
     }
@@ -154,17 +164,21 @@ pub fn reference_condition(tester: &Tester, failure: &Failure) -> Option<String>
         return None;
     }
     let site = crash::locate_in_reference(tester, &failure.evidence.input)?;
-    let reports = |signs: &[&str]| signs.iter().any(|sign| site.what.contains(sign));
+
     // A hash overflows on purpose, so an overflow does not excuse a solution that fails a sample.
-    let fault = if reports(&OVERRUNS) {
+    let fault = if OVERRUNS.iter().any(|sign| site.what.contains(sign)) {
         "goes out of bounds"
-    } else if reports(&OVERFLOWS) && !tester.has_failed_sample.load(Relaxed) {
+    } else if is_overflow(&site) && !tester.has_failed_sample.load(Relaxed) {
         "overflows"
     } else {
         return None;
     };
     let (path, line, what) = (site.path.display(), site.line, &site.what);
     Some(format!("the reference is right here, although {path}:{line} {fault}: {what}"))
+}
+
+pub fn is_overflow(site: &CrashSite) -> bool {
+    OVERFLOWS.iter().any(|sign| site.what.contains(sign))
 }
 
 /// How much more a failure assumes than some other failure might. At zero, a search can do no better.

@@ -280,3 +280,31 @@ fn an_odd_answer_or_a_second_reference_rules_an_input_out() {
         .prints("ruled out");
     folder.refute("stress sol.py largest.py --seed 1 --time 600").exits(3);
 }
+
+#[test]
+fn under_an_open_clause_an_input_on_which_the_reference_leaves_an_array_is_ruled_out() {
+    if !has("gcc") || !has("python3") {
+        return;
+    }
+    // This reference relies on the promise: otherwise it looks before the start of its array.
+    let reference = "#include <stdio.h>\nint main() { int n, a[5], at = 0; scanf(\"%d\", &n);\n\
+        for (int i = 0; i < n; i++) { scanf(\"%d\", a + i); if (a[i] > a[0]) at = -1; }\n\
+        volatile int place = at; printf(\"%d\\n\", a[place] + 50 * at); }\n";
+    let text = statement(PROMISE, "Print the largest.\nSample Input\n2\n5 3\nSample Output\n5");
+    let folder =
+        Folder::with(&[("statement.txt", &text), ("sol.py", FIRST), ("brute.c", reference)]);
+    folder.refute("stress sol.py --seed 1 --runs 60").exits(0).prints("ruled out");
+}
+
+#[test]
+fn an_odd_answer_makes_a_suspect_even_where_nothing_seemed_open() {
+    if !has("python3") {
+        return;
+    }
+    let text = statement("", "Print the largest.\nSample Input\n2\n5 3\nSample Output\n5");
+    let reference =
+        "input()\na = list(map(int, input().split()))\nprint(a[0] if a[0] == max(a) else -1)\n";
+    let folder =
+        Folder::with(&[("statement.txt", &text), ("sol.py", FIRST), ("brute.py", reference)]);
+    folder.refute("stress sol.py --seed 1 --time 600").exits(3).prints("`-1` is a real answer");
+}

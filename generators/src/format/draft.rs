@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::fact::{BlockId, Claim, Fact, Form, GraphFlag, Origin, Side};
+use super::fact::{BlockId, Claim, Fact, Flag, Form, GraphFlag, Hint, Origin, Side};
 use super::field::{Field, Sort};
 use super::formula::{FieldId, Formula};
 use super::layout::{Example, Item, Layout, Length, Part, Runs};
@@ -21,6 +21,8 @@ pub struct Draft<'e> {
     pub facts: Vec<Fact>,
     /// The statement's sentences that may restrict the input, and that no fact stands for.
     pub open_clauses: Vec<String>,
+    /// What those sentences seem to be about, each with the fields that it may be about.
+    pub hints: Vec<(Hint, Vec<FieldId>)>,
     pub samples: Rc<[&'e [u8]]>,
     /// Whether a statement has been read for what it says of the values.
     pub has_statement: bool,
@@ -78,6 +80,7 @@ impl<'e> Draft<'e> {
             blocks: vec![Block::default()],
             facts: Vec::new(),
             open_clauses: Vec::new(),
+            hints: Vec::new(),
             samples: samples.into(),
             has_statement: false,
             origin,
@@ -86,6 +89,9 @@ impl<'e> Draft<'e> {
         draft.add_parts(&layout.parts, 0, layout, &mut seen);
         if draft.fields.len() > MOST_FIELDS && origin != Origin::Observed {
             return Err(format!("its layout has over {MOST_FIELDS} fields"));
+        }
+        if origin == Origin::Stated && draft.fields.iter().any(Field::is_numbers_as_text) {
+            return Err("a line of numbers was read as one text".into());
         }
         for id in Vec::from_iter(draft.counts().flat_map(|count| count.fields())) {
             draft.fields[id].is_length = true;
@@ -287,6 +293,56 @@ impl<'e> Draft<'e> {
                 && (lacks_values || lacks(Side::Upper) || field.lens.is_some())
         };
         (0..self.fields.len()).filter(is_guessed).collect()
+    }
+
+    /// How much of the statement the layout leaves unexplained. Between two layouts that fit the
+    /// samples, the wrong one has fields without limits, and limits without fields.
+    pub fn unknowns(&self) -> usize {
+        if !self.has_statement {
+            return 0;
+        }
+        let uncounted = self.blocks.iter().filter(|block| block.times.is_some()).count();
+        // One text or one list without a count can stand for any number of fields.
+        let weight = |id: FieldId| {
+            if self.fields[id].lens.is_some() || self.fields[id].alphabet().contains(&b' ') {
+                5
+            } else {
+                1
+            }
+        };
+        self.as_stated().guessed().into_iter().map(weight).sum::<usize>()
+            + 5 * uncounted
+            + self.open_clauses.len()
+    }
+
+    /// Whether a statement was read, and yet some limit or count of this layout is unknown.
+    pub fn has_guesses(&self) -> bool {
+        self.has_statement && self.unknowns() > self.open_clauses.len()
+    }
+
+    /// Whether an open sentence seems to state what the samples show.
+    pub fn is_hinted(&self, claim: &Claim) -> bool {
+        let (hint, ids) = match claim {
+            Claim::Flag(id, Flag::Distinct) => (Hint::Distinct, vec![*id]),
+            Claim::Flag(id, Flag::Sorted) => (Hint::Order, vec![*id]),
+            Claim::GraphFlag(block, flag) => {
+                let hint = if *flag == GraphFlag::Simple { Hint::Distinct } else { Hint::Route };
+                (hint, self.ends_of(*block).collect())
+            }
+            Claim::Require { loops, condition, .. } if !loops.is_empty() => {
+                (Hint::Order, condition.fields())
+            }
+            Claim::Require { condition: Formula::Binary(left, ..), .. }
+                if matches!(**left, Formula::Call(..)) =>
+            {
+                (Hint::Amount, left.fields())
+            }
+            Claim::Require { condition, .. } => (Hint::Distinct, condition.fields()),
+            _ => return false,
+        };
+        self.hints
+            .iter()
+            .any(|(own, about)| *own == hint && ids.iter().any(|id| about.contains(id)))
     }
 
     /// Whether one side of a field's range is its guess, alone or beside other bounds.

@@ -74,8 +74,8 @@ pub enum Form {
         is_from_zero: bool,
     },
     Brackets,
-    /// A text of up to so many digits, which does not start with 0.
-    Numeral(usize),
+    /// A token that matches this regular expression.
+    Pattern(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -96,6 +96,28 @@ pub enum GraphFlag {
     Reachable,
     /// The last vertex can be reached from the first.
     Path,
+}
+
+/// The subject of a sentence that was not understood, as far as its words show that.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hint {
+    Distinct,
+    Order,
+    /// A way through a graph.
+    Route,
+    /// A sum, or how often something occurs.
+    Amount,
+}
+
+impl Form {
+    /// A number of up to so many digits, with no leading zero.
+    pub fn numeral(digits: usize, may_be_zero: bool) -> Self {
+        Self::Pattern(format!(
+            "{}[1-9][0-9]{{0,{}}}",
+            if may_be_zero { "0|" } else { "" },
+            digits - 1
+        ))
+    }
 }
 
 impl Claim {

@@ -29,10 +29,16 @@ pub struct Field<'e> {
     pub seen: Bounds,
     /// The range that stands in where no fact bounds it.
     pub guess: Bounds,
+    /// A number in an unread sentence that may be its limit, and that no guess goes above.
+    pub ceiling: Option<i128>,
     /// Whether it is a count, or the free length of a string.
     pub is_length: bool,
+    /// Whether the statement spells out each word that it holds in the samples.
+    pub is_quoted: bool,
     /// How its numbers are written.
     pub kind: Kind,
+    /// How many digits the statement allows after the point, if it says.
+    pub stated_decimals: u32,
     /// How often each character stands in it.
     pub letters: Rc<[(u8, usize)]>,
 }
@@ -69,6 +75,9 @@ impl<'e> Field<'e> {
             sort: Sort::Integer,
             seen: Bounds::only(0),
             guess: Bounds::new(BLIND_GUESS.0, BLIND_GUESS.1),
+            ceiling: None,
+            stated_decimals: 0,
+            is_quoted: false,
             is_length: false,
             kind: INTEGER,
             letters: (0..).zip(counts).filter(|&(_, count)| count > 0).collect(),
@@ -126,6 +135,14 @@ impl<'e> Field<'e> {
 
     pub fn is_text(&self) -> bool {
         matches!(self.sort, Sort::Text | Sort::Word)
+    }
+
+    /// Whether it is a text with spaces, all of whose words are numbers.
+    pub fn is_numbers_as_text(&self) -> bool {
+        let has = |wanted: fn(&u8) -> bool| self.letters.iter().any(|(letter, _)| wanted(letter));
+        has(|letter| *letter == b' ')
+            && has(u8::is_ascii_digit)
+            && !has(|letter| !b" -.0123456789".contains(letter))
     }
 
     /// Whether it is a single integer.

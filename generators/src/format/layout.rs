@@ -9,7 +9,7 @@ pub struct Layout {
     pub parts: Vec<Part>,
     /// What the source says of each field. Samples say nothing, and leave this empty.
     pub declared: Vec<Declared>,
-    /// Of one source's layouts that fit the samples, only those of the least cost count.
+    /// Of one source's layouts that leave as much to guess, that of the least cost counts.
     pub cost: usize,
 }
 

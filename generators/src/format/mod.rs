@@ -6,8 +6,8 @@
 //! samples  ──┘
 //! ```
 //!
-//! The first source whose layout fits the samples gives the layout. Every source may then add facts,
-//! and a fact is kept only if every sample obeys it. The spec's text is printed last.
+//! The first layout that fits the samples is taken, unless a later one leaves less to guess. Every
+//! source may add facts to it, and a fact is kept only if every sample obeys it. The spec's text is printed last.
 
 mod draft;
 mod fact;
@@ -59,7 +59,7 @@ fn sources<'a>(evidence: Evidence<'a>) -> Vec<Box<dyn Source + 'a>> {
     let mut all: Vec<Box<dyn Source>> = Vec::new();
     all.extend(evidence.statement.map(|statement| Box::new(statement.as_source()) as _));
     all.extend(evidence.programs.iter().map(|&code| Box::new(code) as _));
-    all.push(Box::new(samples::Samples));
+    all.push(Box::new(samples::Samples { is_beside_statement: evidence.statement.is_some() }));
     all
 }
 
@@ -85,21 +85,39 @@ impl Format {
         );
         let given = distinct(evidence.samples.iter().copied());
         let sources = sources(evidence);
-        let mut failures = Vec::new();
+        let (mut best, mut failures) = (None::<Draft>, Vec::new());
         for source in &sources {
+            let is_guess = source.origin() == Origin::Observed;
+            // A guess is a last resort, and a layout that leaves nothing to guess cannot be bettered.
+            if best.as_ref().is_some_and(|best| is_guess || !best.has_guesses()) {
+                break;
+            }
             // A paste may have garbled its samples, and some layout can be made to fit any text.
-            let avoids_pasted = source.origin() == Origin::Observed && !given.is_empty();
+            let avoids_pasted = is_guess && !given.is_empty();
             let mut found =
-                best_format(&**source, &sources, if avoids_pasted { &given } else { &all });
+                best_draft(&**source, &sources, if avoids_pasted { &given } else { &all });
             if found.is_err() && !avoids_pasted && !given.is_empty() && all.len() > given.len() {
-                found = best_format(&**source, &sources, &given);
+                found = best_draft(&**source, &sources, &given);
             }
             match found {
-                Ok(format) => return FormatSearch { format: Some(format), failures },
-                Err(why) => failures.push((source.origin(), why)),
+                // A program reads every token, so its layout wins a tie with prose.
+                Ok(draft)
+                    if best.as_ref().is_none_or(|best| {
+                        draft.unknowns()
+                            < best.unknowns() + usize::from(best.origin == Origin::Stated)
+                    }) =>
+                {
+                    best = Some(draft)
+                }
+                Err(why) if best.is_none() => failures.push((source.origin(), why)),
+                _ => {}
             }
         }
-        FormatSearch { format: None, failures }
+        let format = best.and_then(|draft| {
+            let origin = draft.origin;
+            Format::of(draft).map_err(|why| failures.push((origin, why))).ok()
+        });
+        FormatSearch { format, failures }
     }
 
     /// The format that these valid inputs show, with no other evidence.
@@ -114,37 +132,46 @@ fn distinct<'t>(samples: impl Iterator<Item = &'t [u8]>) -> Vec<&'t [u8]> {
     samples.filter(|text| seen.insert(*text)).collect()
 }
 
-/// The format with a layout from `source`, and the facts of all `sources`.
-fn best_format(
+/// Adding the facts takes time, so no more of one source's layouts are compared than this.
+const MOST_COMPARED: usize = 8;
+
+/// The best draft with a layout from `source`, and the facts of all `sources`.
+fn best_draft<'e>(
     source: &dyn Source,
     sources: &[Box<dyn Source + '_>],
-    samples: &[&[u8]],
-) -> Result<Format, String> {
+    samples: &[&'e [u8]],
+) -> Result<Draft<'e>, String> {
     let examples: Option<Vec<Example>> = samples.iter().map(|text| Example::new(text)).collect();
     let examples = examples.ok_or("an example holds characters other than visible ASCII")?;
-    let (mut drafts, mut least_cost, mut first_misfit) = (Vec::new(), usize::MAX, None);
+    let (mut drafts, mut first_misfit) = (Vec::<(usize, Draft)>::new(), None);
     for layout in source.layouts(&examples)? {
-        if layout.cost > least_cost {
+        let is_settled =
+            |(cost, draft): &(usize, Draft)| *cost < layout.cost && !draft.has_guesses();
+        if drafts.len() == MOST_COMPARED || drafts.iter().any(is_settled) {
             break;
         }
         match Draft::new(&layout, source.origin(), samples, &examples) {
+            Ok(draft)
+                if drafts
+                    .iter()
+                    .any(|(_, known)| known.outline() == draft.outline() && layout.cost > 0) => {}
             Ok(mut draft) => {
-                least_cost = layout.cost;
                 for witness in sources {
                     draft.witness = witness.origin();
                     witness.add_facts(&mut draft)?;
                 }
-                drafts.push(draft);
+                drafts.push((layout.cost, draft));
             }
-            Err(why) => _ = first_misfit.get_or_insert(why),
+            Err(why) => _ = first_misfit.get_or_insert((layout, why)),
         }
     }
-    let guesses =
-        |draft: &Draft| if draft.has_statement { draft.as_stated().guessed().len() } else { 0 };
-    let rank = |draft: &Draft| {
-        (guesses(draft), Reverse(samples::structure(draft)), samples::variety(draft))
+    let rank = |(cost, draft): &(usize, Draft)| {
+        (draft.unknowns(), *cost, Reverse(samples::structure(draft)), samples::variety(draft))
     };
-    let best =
-        drafts.into_iter().min_by_key(rank).ok_or_else(|| first_misfit.unwrap_or_default())?;
-    Format::of(best)
+    if let Some((_, best)) = drafts.into_iter().min_by_key(rank) {
+        return Ok(best);
+    }
+    let (layout, why) = first_misfit.unwrap_or_default();
+    let outline = Draft::new(&layout, source.origin(), &[], &[]).map(|bare| bare.outline());
+    Err(why + &outline.map(|outline| format!("\nThe layout: {outline}")).unwrap_or_default())
 }

@@ -1,8 +1,8 @@
 //! Writes a draft as the text of a spec.
 
 use super::draft::{Draft, Entry};
-use super::fact::{BlockId, Claim, Flag, Form, GraphFlag, Side};
-use super::field::Sort;
+use super::fact::{BlockId, Claim, Flag, Form, GraphFlag, Origin, Side};
+use super::field::{Field, Sort};
 use super::formula::{FieldId, Formula, Op};
 use super::layout::{Length, Runs};
 use crate::language::spec::{Bounds, INTEGER, Kind};
@@ -14,6 +14,55 @@ const PREFIX_RANK: u8 = 6;
 impl Draft<'_> {
     pub fn text(&self) -> String {
         self.lines(0).join("\n") + "\n"
+    }
+
+    /// The layout alone, on one line, as in `n m; repeat m { u v }`.
+    pub fn outline(&self) -> String {
+        self.outline_of(0)
+    }
+
+    fn outline_of(&self, block: BlockId) -> String {
+        let field = |id: FieldId| {
+            let Field { name, len, declared, .. } = &self.fields[id];
+            let count = self.fields[id].count().map(|count| self.show(count)).unwrap_or_default();
+            let sort = if declared.is_text { "(text)" } else { "" };
+            if len.is_some() { format!("{name}[{count}]{sort}") } else { format!("{name}{sort}") }
+        };
+        let entry = |entry: &Entry| match entry {
+            Entry::Line(key, fields) => {
+                Vec::from_iter(key.iter().map(|key| literal(key)).chain(fields.clone().map(field)))
+                    .join(" ")
+            }
+            Entry::Repeat(inner) => {
+                let count = self.blocks[*inner].count().map(|count| self.show(&count) + " ");
+                format!("repeat {}{{ {} }}", count.unwrap_or_default(), self.outline_of(*inner))
+            }
+            Entry::Either(branches) => {
+                Vec::from_iter(branches.iter().map(|&branch| self.outline_of(branch))).join(" or ")
+            }
+        };
+        Vec::from_iter(self.blocks[block].body.iter().map(entry)).join("; ")
+    }
+
+    /// The ends of an edge have no range, so a bound between them has to be a condition.
+    fn bounds_between_ends(&self, block: BlockId) -> Vec<String> {
+        let ends = self.ends_of(block);
+        let mut stated = Vec::new();
+        for fact in self.facts.iter().filter(|fact| fact.origin == Origin::Stated) {
+            if let Claim::Bound(id, side, bound) = &fact.claim
+                && ends.contains(id)
+                && bound.mentions(ends.start)
+            {
+                let own = Formula::Field(*id);
+                let condition = match (side, bound.as_offset()) {
+                    (Side::Lower, Some((other, 1))) => Formula::Field(other).is(Op::Below, own),
+                    (Side::Lower, _) => bound.clone().is(Op::AtMost, own),
+                    (Side::Upper, _) => own.is(Op::AtMost, bound),
+                };
+                stated.push(format!("require {}", self.show(&condition)));
+            }
+        }
+        stated
     }
 
     fn lines(&self, block: BlockId) -> Vec<String> {
@@ -48,6 +97,7 @@ impl Draft<'_> {
             };
             lines.push(line);
         }
+        lines.extend(self.bounds_between_ends(block));
         for claim in self.claims() {
             if let Claim::Require { block: own, loops, condition } = claim
                 && *own == block
@@ -162,7 +212,7 @@ impl Draft<'_> {
             }
             Some(Form::Parents { is_from_zero }) => format!("parents{}", from_zero(*is_from_zero)),
             Some(Form::Brackets) => format!("brackets({})", range()),
-            Some(Form::Numeral(digits)) => format!("pattern(\"[1-9][0-9]{{0,{}}}\")", digits - 1),
+            Some(Form::Pattern(pattern)) => format!("pattern({})", quoted(pattern.as_bytes())),
             None if field.is_text() => {
                 let choices = [self.alphabet(id), field.alphabet(), Vec::from_iter(b'a'..=b'z')];
                 let mut letters =
@@ -176,7 +226,9 @@ impl Draft<'_> {
             None => {
                 let bounds =
                     [Side::Lower, Side::Upper].into_iter().flat_map(|side| self.bounds(id, side));
-                let decimals = bounds.map(Formula::decimals).fold(field.decimals(), u32::max);
+                let decimals = bounds
+                    .map(Formula::decimals)
+                    .fold(field.decimals().max(field.stated_decimals), u32::max);
                 let is_padded = field.sort == Sort::Decimal
                     && decimals == field.decimals()
                     && matches!(field.kind, Kind::Number { padded: true, .. });
@@ -322,7 +374,7 @@ fn from_zero(is_from_zero: bool) -> &'static str {
 }
 
 /// Letters as an alphabet writes them, with a dash for a run of four or more.
-fn alphabet(letters: &[u8]) -> String {
+pub fn alphabet(letters: &[u8]) -> String {
     let runs = letters
         .chunk_by(|a, b| a + 1 == *b && a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric());
     let escaped = |&letter: &u8| {

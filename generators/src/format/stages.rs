@@ -162,7 +162,10 @@ impl Format {
 fn best_guess(draft: &Draft, is_stated: bool) -> String {
     let mut plain = draft.clone();
     let is_chance = |fact: &Fact| {
-        is_stated && fact.origin == Origin::Observed && is_optional(draft, &fact.claim)
+        is_stated
+            && fact.origin == Origin::Observed
+            && is_optional(draft, &fact.claim)
+            && !draft.is_hinted(&fact.claim)
     };
     plain.facts.retain(|fact| !fact.is_doubtful && !is_chance(fact));
     let remarks =
@@ -228,7 +231,9 @@ fn bolder_stages<'e>(draft: &Draft<'e>, doubtful: &[Claim]) -> Vec<Draft<'e>> {
         [round, million, Reach { shortest: 1, ..SMALL }, billion, Reach { longest, ..round }];
     drafts.extend(reaches.map(|reach| widened(draft, reach)));
     if draft.has_statement {
-        let bare = with_only(draft, &[]);
+        // What both the samples and an open sentence point to is taken to be a rule.
+        let hinted = Vec::from_iter(draft.claims().filter(|claim| draft.is_hinted(claim)).cloned());
+        let bare = with_only(draft, &hinted);
         drafts.extend(
             [round, Reach { shortest: 1, longest, ..billion }].map(|reach| widened(&bare, reach)),
         );
@@ -255,6 +260,9 @@ fn widened<'e>(draft: &Draft<'e>, reach: Reach) -> Draft<'e> {
         } else {
             lengths(field.seen, reach.longest)
         };
+        if let Some(ceiling) = field.ceiling {
+            field.guess = field.guess.meet(Bounds::new(-ceiling, ceiling)).hull(field.seen);
+        }
     }
     wide.open_lengths().for_each(|open| *open = lengths(*open, reach.longest));
     wide

@@ -3,6 +3,7 @@
 mod confirming;
 mod processes;
 mod self_check;
+mod signs;
 
 use std::time::Duration;
 

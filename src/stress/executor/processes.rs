@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::self_check::contradiction;
+use super::signs::Signs;
 use super::{Executor, Observation, Rejection, Trial, TrialResult, Variant};
 use crate::cancel::Cancel;
 use crate::judge::{
@@ -13,7 +14,7 @@ use crate::judge::{
 };
 use crate::problem::Verdict;
 use crate::run::{End, Input, Outcome, Request, Runner, Start};
-use crate::stress::odd_answer;
+
 use crate::stress::{Failure, Margin, Tester, suspect};
 
 /// A reference is often another solution of about the same speed, so the time that it is given
@@ -38,6 +39,7 @@ struct Runners<'a> {
     reference_validates: bool,
     grading: GradingHandle<'a>,
     validators: Vec<Validator<'a>>,
+    signs: Signs<'a>,
 }
 
 /// A runner for each variant of the solution that has been asked for.
@@ -63,6 +65,7 @@ impl<'a> Processes<'a> {
             reference: programs.reference.as_ref().map(|reference| reference.handle(start)),
             grading: programs.grading.handle(start),
             validators: programs.validator_handles(start),
+            signs: Signs::new(tester, start),
         };
         Self { warm: runners(programs.start), cold: runners(Start::Cold) }
     }
@@ -176,7 +179,12 @@ impl Runners<'_> {
         let is_compared = self.tester.is_unjudged()
             && matches!(trial.limits.variant, Variant::FilledMemory | Variant::CaseAlone);
         if attempt.verdict != Verdict::AC
-            && let Some(reason) = self.doubt_of_references(trial, &request, &seen)?
+            && let Some(reason) = self.signs.find(
+                trial.input,
+                &request,
+                seen.answer.iter().flatten().next().map(Vec::as_slice),
+                trial.limits.reference,
+            )?
         {
             return Ok(invalid(reason, true));
         }
@@ -188,50 +196,6 @@ impl Runners<'_> {
             _ => TrialResult::Failed(Box::new(self.failure(trial, attempt, &seen)?)),
         };
         Ok(seen)
-    }
-
-    /// Why the references show that an input on which the solution failed is probably invalid, if they do.
-    fn doubt_of_references(
-        &mut self,
-        trial: Trial,
-        request: &Request,
-        seen: &Observation,
-    ) -> Result<Option<String>> {
-        let Some(Ok(answer)) = &seen.answer else { return Ok(None) };
-        let premises = self.tester.premises;
-        if premises.is_users_own(trial.input) || !self.programs.grading.kind.is_batch() {
-            return Ok(None);
-        }
-        if !suspect::format_conditions(self.tester).is_empty()
-            && let Some(token) = odd_answer::find(premises, trial.input, answer)
-        {
-            return Ok(Some(format!(
-                "the reference answers `{token}`, which neither the samples nor the statement know"
-            )));
-        }
-        let limits = self
-            .programs
-            .limits(Role::Reference)
-            .cut_to(trial.limits.reference.unwrap_or(ASSERTION_TIME));
-        for other in &self.programs.other_references {
-            let agrees = match self
-                .grading
-                .solve(&mut other.handle(Start::Cold), &Request { limits, ..*request })?
-            {
-                Ok(own) => {
-                    premises.several_answers.is_some()
-                        || self.tester.answers_agree(trial.input, &own, answer)?
-                }
-                Err(why) => why.is_timeout(),
-            };
-            if !agrees {
-                return Ok(Some(format!(
-                    "the reference {} does not agree with the first",
-                    other.source()
-                )));
-            }
-        }
-        Ok(None)
     }
 
     /// The reference's answer to the input within `time`, if there is a reference. Notes in `seen` how long that took.

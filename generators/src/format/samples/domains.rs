@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{MANY, counts};
+use super::{MANY, counts, patterns};
 use crate::format::draft::Draft;
 use crate::format::fact::{Claim, Form, Side};
 use crate::format::field::{Field, Sort};
@@ -12,6 +12,17 @@ use crate::language::spec::Bounds;
 
 /// Gives each `guessed` field a domain that depends on no other, and finds the lengths of strings.
 pub fn start(draft: &mut Draft, guessed: &[FieldId]) {
+    for &id in guessed.iter().filter(|&&id| draft.fields[id].sort == Sort::Text).collect::<Vec<_>>()
+    {
+        let has_count = draft.length(id).is_some_and(|length| length.constant().is_none());
+        if draft.form(id).is_none()
+            && !has_count
+            && draft.samples.len() < MANY
+            && let Some(pattern) = patterns::of(&draft.fields[id], &draft.alphabet(id))
+        {
+            draft.try_claim(Claim::Form(id, Form::Pattern(pattern)));
+        }
+    }
     let mut ids = guessed.to_vec();
     ids.retain(|&id| {
         draft.has_range(id)
@@ -22,8 +33,9 @@ pub fn start(draft: &mut Draft, guessed: &[FieldId]) {
         let field = &mut draft.fields[id];
         let words = words(field);
         let is_word = |word: &Vec<u8>| word.len() <= 12 && !word.contains(&b' ');
+        let is_repeated = field.tokens.len() >= 4 * words.len();
         let has_few_words =
-            words.len() <= 8 && field.tokens.len() >= 4 * words.len() && words.iter().all(is_word);
+            words.len() <= 8 && (is_repeated || field.is_quoted) && words.iter().all(is_word);
         let is_balanced = |token: &&[u8]| {
             token.iter().all(|c| b"()".contains(c)) && brackets::depth(token) == Some(0)
         };
@@ -105,7 +117,7 @@ fn tighten_text(draft: &mut Draft, id: FieldId) {
     }
     let is_numeral = |token: &&[u8]| token[0] != b'0' && token.iter().all(u8::is_ascii_digit);
     if field.tokens.iter().all(is_numeral) && field.letters.len() == 10 {
-        draft.try_claim(Claim::Form(id, Form::Numeral(hi as usize)));
+        draft.try_claim(Claim::Form(id, Form::numeral(hi as usize, false)));
         return;
     }
     let is_peer = |&other: &FieldId| {

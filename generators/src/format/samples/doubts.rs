@@ -74,10 +74,11 @@ pub fn mark(draft: &mut Draft) {
     if is_trusted(draft) {
         return;
     }
-    let own = draft
-        .facts
-        .iter()
-        .filter(|fact| fact.origin == draft.witness && is_optional(draft, &fact.claim));
+    let own = draft.facts.iter().filter(|fact| {
+        fact.origin == draft.witness
+            && is_optional(draft, &fact.claim)
+            && !draft.is_hinted(&fact.claim)
+    });
     let mut judged = Vec::from_iter(
         own.take(MOST_JUDGED).filter_map(|fact| Some((chance(draft, &fact.claim)?, fact.clone()))),
     );

@@ -64,6 +64,9 @@ fn vertex_count(draft: &Draft, ends: [FieldId; 2]) -> Option<FieldId> {
     if !ends.iter().all(|&end| draft.fields[end].is_number()) {
         return None;
     }
+    // The limits that a statement gives say whether these are vertices.
+    let draft =
+        &if draft.is_stated(ends[1], Side::Upper) { draft.as_stated() } else { draft.clone() };
     let bounds = ends
         .iter()
         .flat_map(|&end| [Side::Lower, Side::Upper].map(|side| draft.bounds(end, side)).concat());

@@ -11,6 +11,7 @@ mod doubts;
 mod graphs;
 mod grids;
 mod parents;
+pub mod patterns;
 mod rules;
 mod search;
 
@@ -26,7 +27,10 @@ pub use doubts::is_optional;
 /// With fewer samples than this, the extremes seen say little about the true bounds.
 const MANY: usize = 20;
 
-pub struct Samples;
+pub struct Samples {
+    /// If so, the samples are few and small, and the search for their layout gives up sooner.
+    pub is_beside_statement: bool,
+}
 
 impl Source for Samples {
     fn origin(&self) -> Origin {
@@ -37,7 +41,10 @@ impl Source for Samples {
         if examples.is_empty() || examples.iter().any(|example| example.lines.is_empty()) {
             return Err("an example is empty".into());
         }
-        let found = search::layouts(examples);
+        let found = search::layouts(
+            examples,
+            search::EFFORT / if self.is_beside_statement { 8 } else { 1 },
+        );
         if found.is_empty() {
             return Err("no layout fits all the examples: the length of some list follows from nothing before it".into());
         }

@@ -102,6 +102,20 @@ fn columns(draft: &mut Draft, block: BlockId, fields: &[FieldId], is_graph: bool
     if is_graph {
         return;
     }
+    // Segments may follow one another without meeting.
+    if let [start, end, ..] = *fields
+        && draft.holds(block, Field(start).is(Op::AtMost, Field(end)))
+    {
+        let follows = |op| {
+            Claim::for_each(
+                parent,
+                2,
+                &count,
+                Field(end).at(Index(0) - 1).is(op, Field(start).at(Index(0))),
+            )
+        };
+        _ = draft.try_claim(follows(Op::Below)) || draft.try_claim(follows(Op::AtMost));
+    }
     if fields.len() >= 2 && !has_key {
         let tuples =
             [&fields[..2], fields].map(|ids| Function::Distinct.of(ids.iter().copied().map(Field)));

@@ -21,7 +21,9 @@ const NESTING_DELAY: usize = 100;
 const MARKER_CREDIT: usize = 45;
 const MOST_TIES: usize = 3;
 /// How many lines may be read in all, besides reading the examples `REREADS` times.
-const EFFORT: usize = 20_000_000;
+pub const EFFORT: usize = 20_000_000;
+/// Setting a cursor up costs about as much as reading this many lines.
+const STEP_EFFORT: usize = 4;
 const REREADS: usize = 100;
 /// The search sees this many examples at first, and more only if others do not fit.
 const SAMPLE: usize = 24;
@@ -30,17 +32,17 @@ const WIDEST: usize = 12;
 const MOST_KINDS: usize = 10;
 
 /// The shortest layouts that fit. There are several when lines of equal width could swap roles.
-pub fn layouts<'t>(examples: &[Example<'t>]) -> Vec<Vec<Part>> {
+pub fn layouts<'t>(examples: &[Example<'t>], effort: usize) -> Vec<Vec<Part>> {
     // Lists without a count can explain nearly anything, so they are a last resort.
     for lenient in [false, true] {
-        let (cost, plain) = shortest(examples, lenient, if lenient { EFFORT / 10 } else { EFFORT })
+        let (cost, plain) = shortest(examples, lenient, if lenient { effort / 10 } else { effort })
             .unwrap_or((usize::MAX, Vec::new()));
         if let Some(marker) = end_marker(examples) {
             let cut = |whole: &Example<'t>| Example {
                 lines: whole.lines[..whole.lines.len() - 1].to_vec(),
             };
             let unmarked: Vec<_> = examples.iter().map(cut).collect();
-            let cheaper = shortest(&unmarked, lenient, EFFORT)
+            let cheaper = shortest(&unmarked, lenient, effort)
                 .filter(|(marked, _)| *marked <= cost.saturating_add(MARKER_CREDIT));
             let mut marked = cheaper.unwrap_or_default().1;
             marked.retain_mut(|parts| {
@@ -209,8 +211,7 @@ impl Search {
         for mut cursor in state.cursors.iter().cloned() {
             let before = cursor.rest.len();
             let read = cursor.read(std::slice::from_ref(&part), &mut |_, _| {});
-            // Setting a cursor up costs about as much as reading a few lines.
-            self.effort = self.effort.saturating_sub(4 + before - cursor.rest.len());
+            self.effort = self.effort.saturating_sub(STEP_EFFORT + before - cursor.rest.len());
             read.filter(|()| self.effort > 0)?;
             cursors.push(cursor);
         }
@@ -233,7 +234,8 @@ impl Search {
 
     /// What may come next: lines and repeated lines, or at a `nested` depth, longer repetitions.
     fn steps(&mut self, state: &State, nested: Option<usize>, outermost: bool) -> Vec<Step> {
-        let Some(first) = state.cursors.iter().find(|cursor| !cursor.rest.is_empty()) else {
+        let first = state.cursors.iter().find(|cursor| !cursor.rest.is_empty());
+        let (Some(first), 1..) = (first, self.effort) else {
             return Vec::new();
         };
         let mut steps = if nested.is_none() { lines(&first.rest[0], state) } else { Vec::new() };

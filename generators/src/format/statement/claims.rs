@@ -1,6 +1,6 @@
 //! Turns a promise about some fields into facts. Each function says whether the samples allowed that.
 
-use crate::format::draft::Draft;
+use crate::format::draft::{Block, Draft, Entry};
 use crate::format::fact::{BlockId, Claim, Flag, Form, GraphFlag, Side};
 use crate::format::formula::Formula::{self, Field, Index};
 use crate::format::formula::{FieldId, Function, Op};
@@ -128,11 +128,32 @@ pub fn one_of(draft: &mut Draft, ids: &[FieldId], options: &[String]) -> bool {
         && draft.try_all(ids.iter().map(|&id| Claim::Form(id, Form::OneOf(options.clone()))))
 }
 
-/// A positive number of up to so many digits.
-pub fn numeral(draft: &mut Draft, id: FieldId, digits: usize) -> bool {
+/// A number of up to so many digits, which is positive unless a limit allows 0.
+pub fn numeral(draft: &mut Draft, id: FieldId, digits: usize, may_be_zero: bool) -> bool {
     draft.attempt(|draft| {
         draft.fields[id].make_text();
-        draft.add(Claim::Form(id, Form::Numeral(digits)));
+        draft.add(Claim::Form(id, Form::numeral(digits, may_be_zero)));
+    })
+}
+
+/// Some query is of the kind that starts with `key`.
+pub fn kind_occurs(draft: &mut Draft, key: &str) -> bool {
+    let of_kind = |block: &Block| match block.body.first() {
+        Some(Entry::Line(Some(own), fields)) if own == key.as_bytes() => {
+            Some((fields.clone(), block.parent))
+        }
+        _ => None,
+    };
+    let Some((mut fields, rows)) = draft.blocks.iter().find_map(of_kind) else { return false };
+    let Some(id) = fields.find(|&id| draft.fields[id].is_number()) else { return false };
+    draft.attempt(|draft| {
+        // A rule on a name is about all the fields that bear it.
+        if draft.fields.iter().filter(|field| field.name == draft.fields[id].name).count() > 1 {
+            draft.fields[id].name +=
+                &format!("_{}", String::from_iter(key.chars().filter(char::is_ascii_alphanumeric)));
+        }
+        let occurs = Function::Count.of([Field(id).equals(Field(id))]).is(Op::AtLeast, 1);
+        draft.add(Claim::require(draft.blocks[rows].parent, occurs));
     })
 }
 
@@ -160,10 +181,7 @@ pub fn graph(draft: &mut Draft, flag: GraphFlag) -> bool {
         }
         let flag =
             if flag == GraphFlag::Connected && is_one_short { GraphFlag::Tree } else { flag };
-        let mut claims = vec![Claim::GraphFlag(block, flag)];
-        if draft.bounds(to, Side::Lower).iter().any(|bound| bound.mentions(from)) {
-            claims.push(Claim::require(block, Field(from).is(Op::Below, Field(to))));
-        }
+        let claims = [Claim::GraphFlag(block, flag)];
         let stated =
             draft.bounds(from, Side::Lower).first().map(|bound| bound.constant() == Some(0));
         let known = draft.graph(block).map(|(_, is_from_zero)| is_from_zero).or(stated);
@@ -204,7 +222,22 @@ pub fn shorten_simple_graphs(draft: &mut Draft) {
         {
             draft.retract(|claim| rules.contains(claim));
             draft.add(Claim::GraphFlag(block, GraphFlag::Simple));
+            limit_edges(draft, block);
         }
+    }
+}
+
+/// A simple graph has room for only so many edges, which a statement need not spell out.
+fn limit_edges(draft: &mut Draft, block: BlockId) {
+    let (Some((vertices, _)), Some(Field(edges))) =
+        (draft.graph(block), draft.blocks[block].count())
+    else {
+        return;
+    };
+    if draft.bounds(edges, Side::Upper).is_empty() {
+        let pairs = Field(vertices) * (Field(vertices) - 1);
+        let most = if draft.graph_is(block, GraphFlag::Directed) { pairs } else { pairs / 2 };
+        draft.try_claim(Claim::Bound(edges, Side::Upper, most));
     }
 }
 

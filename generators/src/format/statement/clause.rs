@@ -20,10 +20,12 @@ pub enum Stance {
 pub struct Clause<'a> {
     pub tokens: &'a [Token],
     /// The sentences of the section on the input, which fields' mentions are counted in.
-    input: &'a [Sentence],
+    pub input: &'a [Sentence],
     /// Its own number among those.
     pub number: Option<usize>,
     pub is_guarantee: bool,
+    /// Whether it brings in fields, and guarantees nothing.
+    pub is_introduction: bool,
     is_read: Vec<bool>,
     /// For each token, whether it is part of a gloss, which says what a value means.
     is_gloss: Vec<bool>,
@@ -54,11 +56,18 @@ impl<'a> Clause<'a> {
             input,
             number,
             is_guarantee,
+            is_introduction: false,
             is_read: vec![false; tokens.len()],
             is_gloss: glosses(tokens, is_guarantee),
             condition,
         };
         for found in of_places {
+            clause.mark(found.place);
+        }
+        // Of a sentence in the story, only the guarantee that was added to it is about the input.
+        if number.is_none()
+            && let Some(found) = phrase_at("before_guarantee", tokens, 0)
+        {
             clause.mark(found.place);
         }
         clause
@@ -114,8 +123,14 @@ impl<'a> Clause<'a> {
     /// What the words before a phrase say of it, and where those words are.
     pub fn stance(&self, start: usize) -> (Stance, Range<usize>) {
         let before = &self.tokens[..start];
+        // A remark that ends before the phrase interrupts its clause, and does not end it.
+        let remarks = phrases("remark", before);
         let breaks = (0..start).filter(|&at| {
-            phrase_at("clause_break", self.tokens, at).is_some_and(|found| found.place.end <= start)
+            !remarks
+                .iter()
+                .any(|remark| remark.place.contains(&at) && has_phrase("joint_at_end", before))
+                && phrase_at("clause_break", self.tokens, at)
+                    .is_some_and(|found| found.place.end <= start)
         });
         let from = breaks.max().unwrap_or(0);
         let last = |rule| {

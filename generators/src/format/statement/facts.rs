@@ -4,11 +4,14 @@ use super::clause::Clause;
 use super::grammar::{has_phrase, phrases};
 use super::promises::{self, OF_DISTINCTNESS, OF_GRAPHS, OF_SIZES, OF_VALUES};
 use super::relations::Scope;
-use super::tokens::{Kind, Sentence};
+use super::tokens::{Kind, Sentence, is_number};
 use super::{claims, openness, texts};
 use crate::format::draft::Draft;
-use crate::format::fact::{Claim, GraphFlag, Side};
+use crate::format::fact::{Claim, GraphFlag, Hint, Side};
 use crate::format::formula::Formula;
+
+/// A smaller number in a sentence is more likely a count or a kind than a limit.
+const LEAST_CEILING: i128 = 10;
 
 /// A statement's sentences, by how far they are about the input.
 #[derive(Default)]
@@ -43,6 +46,8 @@ pub fn add(draft: &mut Draft, sentences: &Sentences) {
     clauses.iter().for_each(|clause| note_texts(draft, clause));
     for_each(&mut clauses, draft, apply_relations);
     for_each(&mut clauses, draft, |clause, scope| promises::apply(&OF_SIZES, clause, scope));
+    // No token is empty, and a story's word on some other length must not say otherwise.
+    texts::at_least_one_letter(draft);
     let partial = subtasks.iter().map(|&(sentence, number)| Clause::new(sentence, input, number));
     add_widest_limits(
         draft,
@@ -80,6 +85,39 @@ pub fn add(draft: &mut Draft, sentences: &Sentences) {
             restates || !openness::is_open(clause, &mut Scope { draft, sentence: clause.number });
         if !was_closed && !draft.open_clauses.contains(&sentence.text) {
             draft.open_clauses.push(sentence.text.clone());
+            note_hints(clause, &mut Scope { draft, sentence: clause.number });
+        }
+    }
+}
+
+/// Notes what the words and numbers of an open sentence suggest, for the guesses to keep to.
+fn note_hints(clause: &Clause, scope: &mut Scope) {
+    let mut about = clause.latest_fields(scope);
+    if about.is_empty() || clause.own_fields(scope).is_empty() && clause.is_guarantee {
+        about.extend(0..scope.draft.fields.len());
+    }
+    let rules = [
+        ("hint_distinct", Hint::Distinct),
+        ("hint_order", Hint::Order),
+        ("hint_route", Hint::Route),
+        ("hint_amount", Hint::Amount),
+    ];
+    for (_, hint) in rules.into_iter().filter(|(rule, _)| has_phrase(rule, clause.tokens)) {
+        scope.draft.hints.push((hint, about.clone()));
+    }
+    let terms = clause
+        .tokens
+        .iter()
+        .flat_map(|token| token.chain.iter().flat_map(|link| &link.0).chain([&token.text]));
+    let numbers = terms
+        .filter(|term| is_number(term))
+        .filter_map(|term| scope.names().formula(term, &|_| false)?.constant());
+    let Some(largest) = numbers.max().filter(|&largest| largest >= LEAST_CEILING) else { return };
+    for id in about {
+        let field = &mut scope.draft.fields[id];
+        let ceiling = largest.saturating_mul(field.unit());
+        if ceiling >= field.seen.hi {
+            field.ceiling = Some(field.ceiling.unwrap_or(ceiling).min(ceiling));
         }
     }
 }

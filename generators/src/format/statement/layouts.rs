@@ -141,6 +141,7 @@ impl Lowering<'_> {
                 None if item.is_text && items.len() == 1 => &[Shape::Token, Shape::Words],
                 None if item.name.is_empty() && items.len() == 1 => &[Shape::Token, Shape::Array],
                 None => &[Shape::Token],
+                Some(count) if count == "1" => &[Shape::Letters, Shape::Token, Shape::Array],
                 Some(_) if item.is_vague => {
                     &[Shape::Token, Shape::Array, Shape::Column, Shape::Words]
                 }
@@ -182,7 +183,9 @@ impl Lowering<'_> {
         };
         let (field, is_array) =
             (self.layout.declared.len(), matches!(shape, Shape::Array | Shape::Column));
-        let is_text = matches!(shape, Shape::Letters | Shape::Words)
+        // Digits with no count are a number, unless the statement calls them text.
+        let is_text = shape == Shape::Words
+            || letters.is_some()
             || item.is_text && (!is_array || item.is_list_of_texts);
         if !is_array && !item.is_literal {
             self.in_scope.push(field);

@@ -9,7 +9,9 @@ use crate::format::formula::{FieldId, Formula, Function, Op};
 pub fn limit(phrase: &mut Phrase) -> bool {
     let (tokens, place) = (phrase.clause.tokens, phrase.found.place.clone());
     let counts_letters = phrase_at("letters", tokens, place.end).is_some();
-    let is_of_text = !phrase.texts().is_empty() || tokens.iter().any(|token| token.is("digit"));
+    let own = phrase.clause.own_fields(phrase.scope);
+    let has_text = phrase.texts().iter().any(|id| own.is_empty() || own.contains(id));
+    let is_of_text = has_text || tokens.iter().any(|token| token.is("digit"));
     let is_length =
         counts_letters || is_of_text && has_phrase("about_length", &tokens[..place.start]);
     let hi = phrase.amount("hi").or(phrase.amount("below").map(|end| plus(&end, -1)));
@@ -60,10 +62,14 @@ fn digits(phrase: &mut Phrase, most: Option<String>) -> bool {
     let most = most.and_then(|most| {
         phrase.scope.names().formula(&most, &|_| false)?.constant()?.try_into().ok()
     });
+    let may_be_zero =
+        phrase.clause.input.iter().any(|sentence| has_phrase("non_negative", &sentence.tokens));
     most.is_some_and(|most| {
         most > 0
             && !ids.is_empty()
-            && ids.iter().all(|&id| super::claims::numeral(phrase.scope.draft, id, most))
+            && ids
+                .iter()
+                .all(|&id| super::claims::numeral(phrase.scope.draft, id, most, may_be_zero))
     })
 }
 
@@ -97,7 +103,8 @@ pub fn at_least(phrase: &mut Phrase, least: i128) -> bool {
 pub fn total(phrase: &mut Phrase) -> bool {
     let tokens = phrase.clause.tokens;
     let names = phrase.scope.draft.names();
-    let ends = [("hi", Op::AtMost), ("below", Op::Below), ("exactly", Op::Equal)];
+    let ends =
+        [("hi", Op::AtMost), ("lo", Op::AtLeast), ("below", Op::Below), ("exactly", Op::Equal)];
     let Some((end, op)) = ends
         .into_iter()
         .find_map(|(label, op)| Some((names.formula(&phrase.amount(label)?, &|_| true)?, op)))

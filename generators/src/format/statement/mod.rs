@@ -79,7 +79,17 @@ impl Statement {
     pub fn read(text: &str) -> Statement {
         let is_too_long = text.len() > MOST_BYTES;
         let sections = Sections::of(if is_too_long { "" } else { text });
-        Statement { judging: Judging::of(&sections), sections, is_too_long }
+        let mut statement = Statement { judging: Judging::of(&sections), sections, is_too_long };
+        if !statement.sections.unsplit_samples.is_empty()
+            && let Ok(readings) = statement.as_source().readings
+        {
+            let split = samples::split_by(
+                &layouts::layouts(&readings, true),
+                &statement.sections.unsplit_samples,
+            );
+            statement.sections.samples.extend(split);
+        }
+        statement
     }
 
     /// Its text in plain spelling, without the samples.
@@ -188,6 +198,7 @@ impl Source for InputText<'_> {
         let is_read = self.readings.is_ok() || !input.is_empty() || !promised.is_empty();
         draft.has_statement = is_read && self.sections.input.is_some();
         name_lengths(draft, &self.sections.whole);
+        texts::note_quoted(draft, &self.sections.whole);
         facts::add(draft, &self.sentences);
         facts::doubt_powers(draft, &self.sections.unsure);
         Ok(())
@@ -196,13 +207,15 @@ impl Source for InputText<'_> {
 
 /// A string's length may have a name that is not in the input, as in "S of length N".
 fn name_lengths(draft: &mut Draft, text: &str) {
-    for found in re!(r"\b([A-Za-z]|string) of (?:length ([A-Za-z])\b|([A-Za-z]) characters)")
-        .captures_iter(text)
-    {
-        let length = found.get(2).or(found.get(3)).map_or("", |name| name.as_str());
+    let phrases = re!(
+        r"\b([A-Za-z]|string) of (?:length ([A-Za-z])\b|([A-Za-z]) characters)|length of (?:the )?(?:string )?([A-Za-z]) is ([A-Za-z])\b"
+    );
+    for found in phrases.captures_iter(text) {
+        let parts = Vec::from_iter(found.iter().skip(1).flatten().map(|part| part.as_str()));
+        let (name, length) = (parts[0], parts[1]);
         let names = draft.names();
         if let ([id], []) =
-            (&names.resolve(&found[1].replace("string", "s"))[..], &names.resolve(length)[..])
+            (&names.resolve(&name.replace("string", "s"))[..], &names.resolve(length)[..])
         {
             draft.fields[*id].declared.length_name = Some(length.into());
         }

@@ -9,12 +9,19 @@ use super::glossary::is_foreign;
 use super::grammar::{has_phrase, is_word_of, phrase_at, phrases};
 use super::relations::Scope;
 use super::tokens::Kind;
-use crate::format::formula::Op;
+use crate::format::fact::{Claim, Flag};
+use crate::format::formula::{FieldId, Op};
 
 /// Whether some token may restrict the input and was not understood.
 pub fn is_open(clause: &mut Clause, scope: &mut Scope) -> bool {
     let tokens = clause.tokens;
     if tokens.iter().any(|token| is_foreign(&token.text)) || has_phrase("unread", tokens) {
+        return true;
+    }
+    if clause.number.is_none()
+        && has_phrase("promise_on_condition", tokens)
+        && !(0..tokens.len()).any(|place| clause.is_read(place))
+    {
         return true;
     }
     if has_phrase("of_the_answer_alone", tokens)
@@ -24,6 +31,7 @@ pub fn is_open(clause: &mut Clause, scope: &mut Scope) -> bool {
     }
 
     let is_understood = (0..tokens.len()).any(|place| clause.is_read(place));
+    clause.is_introduction = !clause.is_guarantee && !clause.own_fields(scope).is_empty();
     mark_harmless(clause, scope);
     if clause.is_guarantee && !is_understood && !has_phrase("harmless_guarantee", tokens) {
         return true;
@@ -105,8 +113,12 @@ fn is_plain(clause: &Clause, place: usize) -> bool {
             let leads_to_gloss = !clause.is_guarantee
                 && phrase_at("glossed_subject", tokens, 0)
                     .is_some_and(|found| found.place.end > place);
+            // A sentence that brings values in may call them what it likes, but not say what they are like.
+            let names_a_value = clause.is_introduction
+                && phrase_at("qualifier", tokens, place).is_none()
+                && !has_phrase("before_predicate", &tokens[..place]);
             is_within("plain_word")
-                || (is_within("plain_noun") || leads_to_gloss)
+                || (is_within("plain_noun") || leads_to_gloss || names_a_value)
                     && !is_word_of("never_plain", &token.text)
         }
     }
@@ -135,7 +147,15 @@ fn is_open_in_gloss(clause: &Clause, place: usize, is_about_list: bool, scope: &
     }
     // A word of order restricts nothing if the samples are in no order.
     let mut lists = clause.latest_fields(scope).into_iter();
+    let is_ordered = |id: FieldId| {
+        scope.draft.claims().any(|claim| match claim {
+            Claim::Flag(own, Flag::Sorted) => *own == id,
+            Claim::Require { loops, condition, .. } => !loops.is_empty() && condition.mentions(id),
+            _ => false,
+        })
+    };
     starts("ordering")
+        && !lists.clone().any(is_ordered)
         && lists.any(|id| {
             [Op::AtMost, Op::AtLeast]
                 .into_iter()

@@ -24,8 +24,12 @@ type Promise = (&'static str, Stance, fn(&mut Phrase) -> bool);
 
 use Stance::{Affirmed, Denied};
 
+/// With more digits than this, a spec's arithmetic could overflow.
+const MOST_DECIMALS: u32 = 9;
+
 /// What a statement may say of a graph, in its story too.
-pub const OF_GRAPHS: [Promise; 10] = [
+pub const OF_GRAPHS: [Promise; 11] = [
+    ("never_itself", Affirmed, |phrase| claims::no_loops(phrase.scope.draft)),
     ("directed", Affirmed, |phrase| graph(phrase.scope.draft, GraphFlag::Directed)),
     ("tree", Affirmed, is_tree),
     ("simple_graph", Affirmed, |phrase| graph(phrase.scope.draft, GraphFlag::Simple)),
@@ -46,9 +50,7 @@ pub const OF_DISTINCTNESS: [Promise; 3] = [
 
 /// Limits decide which fields are a graph's vertices, so these go first.
 pub const OF_SIZES: [Promise; 8] = [
-    ("decimals", Affirmed, |phrase| {
-        phrase.scope.draft.fields.iter().any(|field| field.decimals() > 0)
-    }),
+    ("decimals", Affirmed, decimals),
     ("total", Affirmed, limits::total),
     ("permutation", Affirmed, |phrase| {
         phrase.each_list(|draft, id| claims::permutation(draft, &[id]))
@@ -60,7 +62,8 @@ pub const OF_SIZES: [Promise; 8] = [
     ("positive", Affirmed, |phrase| limits::at_least(phrase, 1)),
 ];
 
-pub const OF_VALUES: [Promise; 18] = [
+pub const OF_VALUES: [Promise; 19] = [
+    ("kind_occurs", Affirmed, kind_occurs),
     ("never_falling", Affirmed, |phrase| phrase.order(&[Op::AtMost])),
     ("never_rising", Affirmed, |phrase| phrase.order(&[Op::AtLeast])),
     ("rising", Affirmed, |phrase| phrase.order(&[Op::Below, Op::AtMost])),
@@ -186,6 +189,28 @@ fn distinct(phrase: &mut Phrase) -> bool {
         || tokens.iter().any(|token| token.kind == Kind::Term && token.text.starts_with('('));
     claims::distinct_rows(draft, &lists[..if lists.len() == 3 { 2 } else { lists.len() }])
         && is_clear
+}
+
+/// The samples need not show every digit that the statement allows.
+fn decimals(phrase: &mut Phrase) -> bool {
+    let places = phrase
+        .amount("places")
+        .and_then(|places| places.parse().ok())
+        .filter(|places| *places <= MOST_DECIMALS);
+    let own = phrase.clause.latest_fields(phrase.scope);
+    let draft = &mut *phrase.scope.draft;
+    let ids = Vec::from_iter(own.into_iter().filter(|&id| draft.fields[id].decimals() > 0));
+    for &id in &ids {
+        draft.fields[id].stated_decimals = places.unwrap_or(0);
+    }
+    draft.fields.iter().any(|field| field.decimals() > 0)
+}
+
+fn kind_occurs(phrase: &mut Phrase) -> bool {
+    let ordinals = ["first", "second", "third", "fourth", "fifth"];
+    let [key] = phrase.found.part("key", phrase.clause.tokens) else { return false };
+    let number = ordinals.iter().position(|word| key.is(word)).map(|place| (place + 1).to_string());
+    claims::kind_occurs(phrase.scope.draft, &number.unwrap_or(key.text.clone()))
 }
 
 fn multiple(phrase: &mut Phrase) -> bool {

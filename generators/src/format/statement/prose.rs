@@ -185,6 +185,10 @@ impl Reader<'_> {
         let mut leads = leads(tokens);
         let awaits_row =
             self.lines.last().is_some_and(|line| line.count.is_some() && line.items.is_empty());
+        // "Each call is given on a single line" describes the rows that were announced.
+        if awaits_row && !self.has_cases_only() && has_phrase("about_each", tokens) {
+            leads.retain(|(lead, _)| *lead != Lead::OneLine);
+        }
         if leads.is_empty() && (awaits_row || self.lines.is_empty()) {
             let lead = if awaits_row { Lead::Row } else { Lead::OneLine };
             leads.extend(phrase_at("bare_values", tokens, 0).map(|phrase| (lead, phrase)));
@@ -270,6 +274,11 @@ impl Reader<'_> {
                 }
             }
         }
+    }
+
+    /// Whether the rows that were announced last are the test cases.
+    fn has_cases_only(&self) -> bool {
+        self.has_cases && self.lines.len() <= 2
     }
 
     fn count_of_rows(&self, phrase: &Match, tokens: &[Token]) -> String {

@@ -148,7 +148,12 @@ impl Scope<'_, '_> {
                 (lower, upper) = (vec![value.clone()], vec![value]);
             }
             if let Some(digits) = neighbours.first().and_then(|most| digits_below(most)) {
-                is_read &= claims::numeral(self.draft, id, digits);
+                is_read &= claims::numeral(
+                    self.draft,
+                    id,
+                    digits,
+                    lower.iter().any(|least| least.constant() == Some(0)),
+                );
                 continue;
             }
             if term.starts_with('|') && !self.draft.fields[id].is_text() {

@@ -2,6 +2,8 @@
 //! it stops.
 
 use super::plain::markdown::{is_fence, with_tabs_in_tables};
+use crate::format::layout::{Cursor, Example, Layout};
+use crate::format::seen::offset;
 use std::collections::HashSet;
 
 /// A sample as the statement prints it.
@@ -199,4 +201,19 @@ fn start_of_answer(lines: &[&str], shape: AnswerShape) -> Option<usize> {
         (_, AnswerShape::Unknown) => return None,
     };
     (start > 0).then_some(start)
+}
+
+/// Cuts each text where the first layout that reads the start of them all ends. The rest is its answer.
+pub fn split_by(layouts: &[Layout], texts: &[String]) -> Vec<Sample> {
+    let split = |layout: &Layout, text: &String| {
+        let example = Example::new(text.as_bytes())?;
+        let mut cursor = Cursor::new(&example);
+        cursor.read(&layout.parts, &mut |_, _| {})?;
+        let (input, answer) = text.split_at(offset(cursor.rest.first()?[0], text.as_bytes()));
+        Sample { input: input.into(), answer: answer.into() }.cleaned()
+    };
+    layouts
+        .iter()
+        .find_map(|layout| texts.iter().map(|text| split(layout, text)).collect())
+        .unwrap_or_default()
 }

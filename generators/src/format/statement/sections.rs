@@ -118,7 +118,10 @@ impl Sections {
         let inputs = samples.iter().map(|sample| &*sample.input);
         let is_sure = powers::are_flattened(&[&*limits, output].concat(), inputs);
         // A text that writes 100000 in full has no use for a power.
-        let is_flattened = is_sure || !re!(r"\d0000\b").is_match(&limits);
+        // But hardly anybody writes out 10^9 or more.
+        let is_flattened = is_sure
+            || !re!(r"\d0000\b").is_match(&limits)
+            || re!(r"\b10(9|1[2-8])\b").is_match(&limits);
         if is_flattened && !is_sure {
             *unsure = powers::both_readings(&limits).collect();
         }

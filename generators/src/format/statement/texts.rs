@@ -11,6 +11,7 @@ use crate::format::draft::Draft;
 use crate::format::fact::{Claim, Form, Side};
 use crate::format::formula::Formula::{self, Field};
 use crate::format::formula::{FieldId, Function, Op};
+use crate::format::samples::patterns;
 
 pub fn length(phrase: &mut Phrase) -> bool {
     let Some(written) = phrase.amount("length") else { return false };
@@ -207,26 +208,54 @@ pub fn alphabets(clauses: &mut [Clause], story: &[Clause], draft: &mut Draft) {
     }
 }
 
-/// A text with no stated length has that of an earlier number, if the samples say so.
-pub fn implied_lengths(draft: &mut Draft) {
+pub fn at_least_one_letter(draft: &mut Draft) {
     for id in all(draft) {
-        // No token is empty.
         if draft.is_stated(id, Side::Upper) && !draft.is_stated(id, Side::Lower) {
             draft.add(Claim::Bound(id, Side::Lower, Formula::Number(1)));
         }
+    }
+}
+
+/// A text with no stated length has that of an earlier number, if the samples say so.
+pub fn implied_lengths(draft: &mut Draft) {
+    at_least_one_letter(draft);
+    for id in all(draft) {
         if !draft.has_range(id)
             || !draft.bounds(id, Side::Upper).is_empty()
             || draft.samples.is_empty()
         {
             continue;
         }
+        // A token with a form of its own has its length from that.
+        if patterns::of(&draft.fields[id], &[]).is_some() {
+            continue;
+        }
+        let tokens = &draft.fields[id].tokens;
+        if tokens.len() >= 3 && tokens.iter().all(|token| token.len() == 1) {
+            draft.set_length(id, Formula::Number(1));
+            continue;
+        }
         let numbers = Vec::from_iter(draft.numbers_before(id).into_iter().rev().map(Field));
         let others =
             numbers.iter().flat_map(|count| [count.clone() - 1, Formula::Number(2) * count]);
-        numbers
-            .iter()
-            .cloned()
-            .chain(others)
-            .any(|count| draft.attempt(|draft| draft.set_length(id, count)));
+        // A length that is the same in every sample may be the count of cases only by chance.
+        let is_of_cases = |count: &Formula| {
+            count.mentions(0) && draft.blocks.iter().any(|block| block.is_cases())
+        };
+        let counts = Vec::from_iter(
+            numbers.iter().cloned().chain(others).filter(|count| !is_of_cases(count)),
+        );
+        counts.into_iter().any(|count| draft.attempt(|draft| draft.set_length(id, count)));
+    }
+}
+
+/// Marks the texts whose every word in the samples stands in the statement's `text` too, as commands do.
+pub fn note_quoted(draft: &mut Draft, text: &str) {
+    let words =
+        HashSet::<&[u8]>::from_iter(text.split(|c: char| !c.is_alphanumeric()).map(str::as_bytes));
+    for field in draft.fields.iter_mut().filter(|field| field.is_text()) {
+        // A story may tell of its samples, but their words then stand once each.
+        let repeats = HashSet::<_>::from_iter(field.tokens.iter()).len() < field.tokens.len();
+        field.is_quoted = repeats && field.tokens.iter().all(|token| words.contains(token));
     }
 }

@@ -147,7 +147,12 @@ impl<'a> Vocabulary<'a> {
                 && is_glossed
                 && (count.is_none() && is_word_of("collection", &noun[0].text)
                     || !direct.iter().any(|item| self.is_limited(item)));
-            let own = self.values(phrase, tokens, direct, &mut names, is_row);
+            // In "a character and an integer x", the name is the integer's.
+            let is_letter = is_word_of("letter_noun", &noun[0].text) && !noun[0].is_plural();
+            let next_end = all.get(place + 1).filter(|_| is_letter).map(|next| next.place.end);
+            let own_end =
+                names.iter().position(|name| Some(name.place) == next_end).unwrap_or(names.len());
+            let own = self.values(phrase, tokens, direct, &mut names[..own_end], is_row);
             names.retain(|name| !own.iter().any(|item| is_same(item, &name.item)));
             let own = own.into_iter().map(|item| Item { is_unlikely: is_optional, ..item });
             items.extend(own.map(mention(phrase.place.end - 1)));
@@ -338,7 +343,7 @@ impl<'a> Vocabulary<'a> {
     /// Whether a sentence brings in this word as the name of one value, as in "integers i and j".
     fn is_single(&self, word: &str, tokens: &[Token]) -> bool {
         let introduced = phrases("named_singles", tokens);
-        self.limited.iter().any(|name| name == word)
+        (word.len() == 1 || self.limited.iter().any(|name| name == word))
             && introduced
                 .iter()
                 .any(|phrase| tokens[phrase.place.clone()].iter().any(|token| token.is(word)))
