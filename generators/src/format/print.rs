@@ -212,7 +212,9 @@ impl Draft<'_> {
             }
             Some(Form::Parents { is_from_zero }) => format!("parents{}", from_zero(*is_from_zero)),
             Some(Form::Brackets) => format!("brackets({})", range()),
-            Some(Form::Pattern(pattern)) => format!("pattern({})", quoted(pattern.as_bytes())),
+            Some(Form::Pattern(pattern)) => {
+                format!("pattern(\"{}\")", pattern.replace('"', "\\\""))
+            }
             None if field.is_text() => {
                 let choices = [self.alphabet(id), field.alphabet(), Vec::from_iter(b'a'..=b'z')];
                 let mut letters =

@@ -157,8 +157,14 @@ impl Scope<'_, '_> {
                 continue;
             }
             if term.starts_with('|') && !self.draft.fields[id].is_text() {
-                is_read &=
-                    lower.iter().all(|least| least.constant().is_some_and(|least| least <= 0));
+                let least = lower
+                    .iter()
+                    .map(|least| least.constant().unwrap_or(i128::MAX))
+                    .max()
+                    .unwrap_or(0);
+                is_read &= least <= 0
+                    || least == 1
+                        && claims::each(self.draft, &[id], |value| value.is(Op::Unequal, 0));
                 lower = upper.iter().map(|bound| -bound.clone()).collect();
             }
             let sides = [(Side::Lower, lower), (Side::Upper, upper)].into_iter();
