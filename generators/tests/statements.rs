@@ -454,3 +454,92 @@ fn a_sample_that_runs_on_into_its_answer_is_cut_where_the_layout_ends() {
         [Sample { input: "2\n5\n7\n".into(), answer: "12\n35\n".into() }]
     );
 }
+
+#[test]
+fn a_rule_stays_open_whatever_harmless_words_stand_around_it() {
+    let list = "The first line contains n (1 <= n <= 9). The second line contains n integers a_i (1 <= a_i <= 99)";
+    let edges = "The first line contains n and m (2 <= n, m <= 9). Each of the next m lines contains u and v (1 <= u, v <= n).";
+    for (input, sample) in [
+        (
+            "The only line contains two integers a and b (1 <= a, b <= 99) having opposite parity.",
+            "1 2\n",
+        ),
+        ("The only line contains a perfect square n (1 <= n <= 99).", "4\n"),
+        ("The only line contains an integer n (2 <= n <= 10^100).", "4\n"),
+        (&format!("{list}, each dividing the next."), "2\n2 4\n"),
+        (
+            &format!("{list}. All the numbers are perfect squares, so the answer is an integer."),
+            "2\n1 4\n",
+        ),
+        (&format!("{list}. It is easy to see that all a_i are perfect squares."), "2\n1 4\n"),
+        (&format!("{edges} Nobody is an ancestor of himself."), "3 2\n1 2\n2 3\n"),
+        (
+            &format!("{edges} It is guaranteed that vertex n is reachable from vertex 1."),
+            "3 2\n1 2\n2 3\n",
+        ),
+    ] {
+        assert_ne!(format_of(input, &[sample], &[]).open, [], "{input}");
+    }
+}
+
+#[test]
+fn a_limit_survives_the_ways_in_which_it_could_be_lost() {
+    let cases = "The first line contains t (1 <= t <= 9) — the number of test cases. The first line of each test case contains n (1 <= n <= 5)";
+    let words = "The first line has a string of n characters a-z (1 <= n <= 9). The second line has an integer k (1 <= k <= 9). \
+        Each of the next k lines has a word of lowercase letters. The total length of the words is at most 5.";
+    for (input, sample, invalid) in [
+        ("The only line has two integers x_1 and x_2 (1 <= x_1 <= x_2 <= 9).", "1 2\n", "2 1\n"),
+        (
+            "The line has four integers a, b, c and d (1 <= a, b, c, d <= 9; a != c or b != d).",
+            "1 2 1 3\n",
+            "1 2 1 2\n",
+        ),
+        (
+            "The only line has a string of length n consisting of characters a-z (1 <= n <= 4).",
+            "abc\n",
+            "abcde\n",
+        ),
+        (
+            "The characters are numbered 1, 2, ..., n. The only line has a string s of characters A-Z (1 <= |s| <= 9).",
+            "AB\n",
+            "A1\n",
+        ),
+        (words, "ab\n2\na\nb\n", "ab\n2\naaa\nbbb\n"),
+        (
+            &format!(
+                "{cases}. It is guaranteed that $\\sum{{n}}$ over all test cases does not exceed 7."
+            ),
+            "2\n1\n2\n",
+            "2\n4\n4\n",
+        ),
+        (
+            &format!(
+                "{cases} — the length of arrays a and b. The second line contains n integers a_i (1 <= a_i <= 9). \
+            The third line contains n integers b_i (1 <= b_i <= 3)."
+            ),
+            "1\n2\n7 8\n1 2\n",
+            "1\n1\n7\n4\n",
+        ),
+    ] {
+        let format = format_of(input, &[sample], &[]);
+        assert!(
+            !format.open.iter().any(|open| !matches!(open, Open::Clause(_))),
+            "{input}: {:?}",
+            format.open
+        );
+        assert!(!allows(format.stages.last().unwrap(), invalid), "{}", format.spec.source());
+    }
+}
+
+#[test]
+fn what_a_story_says_of_an_array_is_a_doubtful_fact() {
+    let text = "You are given a permutation. Count its cycles.\nInput\nThe first line contains n (1 <= n <= 9). \
+        The second line contains n integers a_i (1 <= a_i <= n).\nOutput\nPrint the count.\n";
+    let evidence = Evidence {
+        statement: Some(&Statement::read(text)),
+        samples: &[b"3\n2 3 1\n"],
+        programs: &[],
+    };
+    let format = Format::find(evidence).into_result().unwrap();
+    assert!(format.beyond(b"2\n2 1\n").is_empty() && !format.beyond(b"2\n2 2\n").is_empty());
+}

@@ -23,6 +23,8 @@ use crate::shard::Shard;
 /// A generator with no more distinct inputs than this probably ignores its seed.
 const FEW_INPUTS: u64 = 20;
 
+/// A reference may well hang on an input that breaks an open clause, so it is not waited for long.
+const REFERENCE_ON_A_GUESS: Duration = Duration::from_secs(1);
 const CONSTANT_REFERENCE: &str = "the reference gave one answer on every input, so they tested \
     little. If it reads a file, as with freopen, name that with --input-file";
 
@@ -227,7 +229,7 @@ fn search(
     let doubt = |failure: &Failure| suspect::doubt(tester, failure);
     let goal =
         |failure: &Failure| (failure.is_answered || !needs_answer) && doubt(failure) < known_doubt;
-    let search = Search {
+    let mut search = Search {
         spec: tester.premises.spec().map(|file| &file.spec),
         shard: plan.shard,
         goal: &goal,
@@ -235,6 +237,9 @@ fn search(
         forgives_reference: is_guess || has_guessed_layout,
         ..Search::of(tester, plan.budget)
     };
+    if search.forgives_reference {
+        search.reference_limit = search.reference_limit.and(Some(REFERENCE_ON_A_GUESS));
+    }
     search.run_programs(tester, strategies)
 }
 

@@ -128,12 +128,13 @@ pub fn one_of(draft: &mut Draft, ids: &[FieldId], options: &[String]) -> bool {
         && draft.try_all(ids.iter().map(|&id| Claim::Form(id, Form::OneOf(options.clone()))))
 }
 
-/// A number of up to so many digits, which is positive unless a limit allows 0.
-pub fn numeral(draft: &mut Draft, id: FieldId, digits: usize, may_be_zero: bool) -> bool {
+/// A number of up to so many digits. A pattern can keep to no `lower` limit but 0 and 1.
+pub fn numeral(draft: &mut Draft, id: FieldId, digits: usize, lower: &[Formula]) -> bool {
+    let may_be_zero = lower.iter().any(|least| least.constant() == Some(0));
     draft.attempt(|draft| {
         draft.fields[id].make_text();
         draft.add(Claim::Form(id, Form::numeral(digits, may_be_zero)));
-    })
+    }) && lower.iter().all(|least| matches!(least.constant(), Some(0 | 1)))
 }
 
 /// Some query is of the kind that starts with `key`.

@@ -20,15 +20,16 @@ pub enum Stance {
 pub struct Clause<'a> {
     pub tokens: &'a [Token],
     /// The sentences of the section on the input, which fields' mentions are counted in.
-    pub input: &'a [Sentence],
+    input: &'a [Sentence],
     /// Its own number among those.
     pub number: Option<usize>,
     pub is_guarantee: bool,
-    /// Whether it brings in fields, and guarantees nothing.
-    pub is_introduction: bool,
+
     is_read: Vec<bool>,
     /// For each token, whether it is part of a gloss, which says what a value means.
     is_gloss: Vec<bool>,
+    /// The phrases that a negation or a permission does not reach past.
+    breaks: Vec<Range<usize>>,
     /// Where a condition starts. What holds only sometimes must not become a rule.
     condition: Option<usize>,
 }
@@ -56,7 +57,7 @@ impl<'a> Clause<'a> {
             input,
             number,
             is_guarantee,
-            is_introduction: false,
+            breaks: breaks(tokens),
             is_read: vec![false; tokens.len()],
             is_gloss: glosses(tokens, is_guarantee),
             condition,
@@ -123,16 +124,8 @@ impl<'a> Clause<'a> {
     /// What the words before a phrase say of it, and where those words are.
     pub fn stance(&self, start: usize) -> (Stance, Range<usize>) {
         let before = &self.tokens[..start];
-        // A remark that ends before the phrase interrupts its clause, and does not end it.
-        let remarks = phrases("remark", before);
-        let breaks = (0..start).filter(|&at| {
-            !remarks
-                .iter()
-                .any(|remark| remark.place.contains(&at) && has_phrase("joint_at_end", before))
-                && phrase_at("clause_break", self.tokens, at)
-                    .is_some_and(|found| found.place.end <= start)
-        });
-        let from = breaks.max().unwrap_or(0);
+        let from =
+            self.breaks.iter().rfind(|found| found.end <= start).map_or(0, |found| found.start);
         let last = |rule| {
             phrases(rule, self.tokens)
                 .into_iter()
@@ -261,6 +254,14 @@ fn mentioned(scope: &Scope, is_wanted: impl Fn((usize, usize)) -> bool) -> Vec<F
         .filter(|(_, field)| field.declared.mention.is_some_and(&is_wanted))
         .map(|(id, _)| id)
         .collect()
+}
+
+/// A remark within a list, as in "no loops (…) or double edges", does not end its clause.
+fn breaks(tokens: &[Token]) -> Vec<Range<usize>> {
+    let remarks = phrases("remark_in_list", tokens);
+    let outside =
+        (0..tokens.len()).filter(|at| !remarks.iter().any(|remark| remark.place.contains(at)));
+    outside.filter_map(|at| Some(phrase_at("clause_break", tokens, at)?.place)).collect()
 }
 
 /// A gloss runs to the end of its brackets, to a semicolon, or to a guarantee.

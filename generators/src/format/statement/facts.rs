@@ -7,7 +7,7 @@ use super::relations::Scope;
 use super::tokens::{Kind, Sentence, is_number};
 use super::{claims, openness, texts};
 use crate::format::draft::Draft;
-use crate::format::fact::{Claim, GraphFlag, Hint, Side};
+use crate::format::fact::{Claim, Flag, GraphFlag, Hint, Side};
 use crate::format::formula::Formula;
 
 /// A smaller number in a sentence is more likely a count or a kind than a limit.
@@ -74,6 +74,7 @@ pub fn add(draft: &mut Draft, sentences: &Sentences) {
     for list in [&OF_GRAPHS[..], &OF_VALUES, &OF_DISTINCTNESS] {
         for_each(&mut clauses, draft, |clause, scope| promises::apply(list, clause, scope));
     }
+    doubt_what_is_told(draft, &sentences.story);
     texts::alphabets(&mut clauses, &story, draft);
     claims::shorten_simple_graphs(draft);
 
@@ -149,6 +150,12 @@ fn apply_relations(clause: &mut Clause, scope: &mut Scope) {
             .iter()
             .filter(|token| token.kind == Kind::Relation)
             .map(|token| &token.chain[..]);
+        if !clause.is_conditional(found.place.start, scope)
+            && scope.apply_either_differs(&Vec::from_iter(chains.clone()))
+        {
+            clause.mark(found.place);
+            continue;
+        }
         let pairs = Vec::from_iter(chains.map(|chain| {
             if let [(name, "="), (value, _)] = chain {
                 Some((&name[0], value[0].clone()))
@@ -240,6 +247,36 @@ fn add_story(draft: &mut Draft, story: &mut [Clause]) {
         if !has_phrase("given", clause.tokens) {
             draft.facts[of_graphs..].iter_mut().for_each(|fact| fact.is_doubtful = true);
         }
+    }
+}
+
+/// What a story says of an array holds as a doubtful fact, for each array of which the samples bear it out.
+fn doubt_what_is_told(draft: &mut Draft, story: &[Sentence]) {
+    let is_told = |rule| {
+        story.iter().any(|sentence| {
+            has_phrase(rule, &sentence.tokens) && !has_phrase("hypothesis", &sentence.tokens)
+        })
+    };
+    let [is_permutation, is_sorted, is_even] =
+        ["told_permutation", "told_sorted", "told_even"].map(is_told);
+    for id in 0..draft.fields.len() {
+        let field = &draft.fields[id];
+        if field.count().is_none()
+            || field.is_text()
+            || field.tokens.is_empty()
+            || draft.form(id).is_some()
+        {
+            continue;
+        }
+        let even = Claim::require(field.block, (Formula::Field(id) % 2).equals(0).always());
+        let told = [
+            (is_permutation, Claim::Flag(id, Flag::Distinct)),
+            (is_sorted, Claim::Flag(id, Flag::Sorted)),
+            (is_even, even),
+        ];
+        told.into_iter()
+            .filter(|(is_told, _)| *is_told)
+            .for_each(|(_, claim)| draft.try_doubtful(claim));
     }
 }
 

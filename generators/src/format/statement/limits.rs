@@ -53,7 +53,10 @@ pub fn limit(phrase: &mut Phrase) -> bool {
     if ids.is_empty() && is_length {
         return digits(phrase, hi);
     }
-    !ids.is_empty() && phrase.scope.draft.try_all(all)
+    // A limit on a total is one on each part too, but says more than that.
+    !ids.is_empty()
+        && phrase.scope.draft.try_all(all)
+        && !has_phrase("of_a_total", &tokens[..place.start])
 }
 
 /// A limit on the length of what the samples show as a number.
@@ -62,14 +65,20 @@ fn digits(phrase: &mut Phrase, most: Option<String>) -> bool {
     let most = most.and_then(|most| {
         phrase.scope.names().formula(&most, &|_| false)?.constant()?.try_into().ok()
     });
-    let may_be_zero =
-        phrase.clause.input.iter().any(|sentence| has_phrase("non_negative", &sentence.tokens));
+
     most.is_some_and(|most| {
         most > 0
             && !ids.is_empty()
-            && ids
-                .iter()
-                .all(|&id| super::claims::numeral(phrase.scope.draft, id, most, may_be_zero))
+            && ids.iter().all(|&id| {
+                let least = phrase
+                    .scope
+                    .draft
+                    .bounds(id, Side::Lower)
+                    .into_iter()
+                    .cloned()
+                    .collect::<Vec<_>>();
+                super::claims::numeral(phrase.scope.draft, id, most, &least)
+            })
     })
 }
 
@@ -118,10 +127,14 @@ pub fn total(phrase: &mut Phrase) -> bool {
     let Some(mut terms) = written.collect::<Option<Vec<_>>>() else { return false };
     let draft = &*phrase.scope.draft;
     if terms.is_empty() {
-        let texts = Vec::from_iter(
+        let mut texts = Vec::from_iter(
             (0..draft.fields.len())
                 .filter(|&id| draft.fields[id].is_text() && draft.form(id).is_none()),
         );
+        // A text with a length of its own is no part of a total, if there are others.
+        if texts.iter().any(|&id| draft.length(id).is_none() && draft.list(id).is_some()) {
+            texts.retain(|&id| draft.list(id).is_some());
+        }
         let is_of_texts =
             has_phrase("about_length", &tokens[phrase.found.place.clone()]) && !texts.is_empty();
         let is_of_counts =

@@ -149,10 +149,14 @@ impl Statement {
             has_phrase("guarantee", &sentence.tokens)
                 && !has_phrase("of_the_answer_alone", &sentence.tokens)
         };
+        let mut is_in_list = false;
         for sentence in tokens::sentences(&sections.legend, names) {
+            // The items after "It is guaranteed that:" start in lower case or with a formula.
+            is_in_list = is_in_list && !sentence.text.starts_with(char::is_uppercase)
+                || is_guarantee(&sentence) && sentence.text.ends_with(':');
             let vouches = has_phrase("vouching", &sentence.tokens)
                 && !has_phrase("question", &sentence.tokens);
-            if is_guarantee(&sentence) || vouches {
+            if is_guarantee(&sentence) || vouches || is_in_list {
                 sentences.promised.push(sentence);
             } else if sentences.story.len() < MOST_STORY_SENTENCES {
                 sentences.story.push(sentence);
@@ -214,9 +218,11 @@ fn name_lengths(draft: &mut Draft, text: &str) {
         let parts = Vec::from_iter(found.iter().skip(1).flatten().map(|part| part.as_str()));
         let (name, length) = (parts[0], parts[1]);
         let names = draft.names();
-        if let ([id], []) =
-            (&names.resolve(&name.replace("string", "s"))[..], &names.resolve(length)[..])
-        {
+        let mut ids = names.resolve(&name.replace("string", "s"));
+        if ids.is_empty() && name == "string" {
+            ids.extend((0..draft.fields.len()).filter(|&id| draft.fields[id].is_text()));
+        }
+        if let ([id], []) = (&ids[..], &names.resolve(length)[..]) {
             draft.fields[*id].declared.length_name = Some(length.into());
         }
     }

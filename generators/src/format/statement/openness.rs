@@ -31,7 +31,7 @@ pub fn is_open(clause: &mut Clause, scope: &mut Scope) -> bool {
     }
 
     let is_understood = (0..tokens.len()).any(|place| clause.is_read(place));
-    clause.is_introduction = !clause.is_guarantee && !clause.own_fields(scope).is_empty();
+
     mark_harmless(clause, scope);
     if clause.is_guarantee && !is_understood && !has_phrase("harmless_guarantee", tokens) {
         return true;
@@ -113,12 +113,9 @@ fn is_plain(clause: &Clause, place: usize) -> bool {
             let leads_to_gloss = !clause.is_guarantee
                 && phrase_at("glossed_subject", tokens, 0)
                     .is_some_and(|found| found.place.end > place);
-            // A sentence that brings values in may call them what it likes, but not say what they are like.
-            let names_a_value = clause.is_introduction
-                && phrase_at("qualifier", tokens, place).is_none()
-                && !has_phrase("before_predicate", &tokens[..place]);
+
             is_within("plain_word")
-                || (is_within("plain_noun") || leads_to_gloss || names_a_value)
+                || (is_within("plain_noun") || leads_to_gloss)
                     && !is_word_of("never_plain", &token.text)
         }
     }

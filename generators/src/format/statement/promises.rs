@@ -111,10 +111,14 @@ fn is_about_something_else(rule: &str, clause: &Clause, found: &Match) -> bool {
     let is_adjective =
         found.place.len() == 1 && after.first().is_some_and(|next| next.kind == Kind::Word);
     let is_of_graph = OF_GRAPHS.iter().any(|promise| promise.0 == rule);
-    clause.is_gloss(found.place.start)
-        && !is_of_graph
-        && (has_phrase("counted", before)
-            || is_adjective && has_phrase("possessor", before) && rule != "permutation")
+    // In "different roads may join the same towns", it is part of a permission.
+    let is_permitted =
+        is_adjective && phrase_at("before_permission", clause.tokens, found.place.start).is_some();
+    is_permitted
+        || clause.is_gloss(found.place.start)
+            && !is_of_graph
+            && (has_phrase("counted", before)
+                || is_adjective && has_phrase("possessor", before) && rule != "permutation")
 }
 
 impl Phrase<'_, '_, '_> {
@@ -193,15 +197,15 @@ fn distinct(phrase: &mut Phrase) -> bool {
 
 /// The samples need not show every digit that the statement allows.
 fn decimals(phrase: &mut Phrase) -> bool {
-    let places = phrase
-        .amount("places")
-        .and_then(|places| places.parse().ok())
-        .filter(|places| *places <= MOST_DECIMALS);
-    let own = phrase.clause.latest_fields(phrase.scope);
+    let places = phrase.amount("places").and_then(|places| places.parse().ok()).unwrap_or(0);
+    let is_open = |id: FieldId| {
+        phrase.scope.draft.fields[id].decimals() > 0
+            && phrase.scope.draft.fields[id].stated_decimals == 0
+    };
+    let ids = phrase.subjects(is_open);
     let draft = &mut *phrase.scope.draft;
-    let ids = Vec::from_iter(own.into_iter().filter(|&id| draft.fields[id].decimals() > 0));
-    for &id in &ids {
-        draft.fields[id].stated_decimals = places.unwrap_or(0);
+    for id in ids {
+        draft.fields[id].stated_decimals = MOST_DECIMALS.min(places);
     }
     draft.fields.iter().any(|field| field.decimals() > 0)
 }

@@ -75,6 +75,23 @@ impl Scope<'_, '_> {
         is_read
     }
 
+    /// Applies `a != b or c != d`, where each chain is one such comparison of single values.
+    pub fn apply_either_differs(&mut self, chains: &[&[Link]]) -> bool {
+        let differs = |chain: &&[Link]| {
+            let [(left, "!="), (right, _)] = chain else { return None };
+            let single = |terms: &[String]| {
+                self.names().formula(&terms[0], &|id| self.draft.fields[id].len.is_none())
+            };
+            Some(single(left)?.is(Op::Unequal, single(right)?))
+        };
+        let parts: Option<Vec<Formula>> = chains.iter().map(differs).collect();
+        let Some(condition) = parts.and_then(|parts| parts.into_iter().reduce(Formula::or)) else {
+            return false;
+        };
+        let last = condition.fields().into_iter().max().unwrap_or(0);
+        self.draft.require_first(self.draft.fields[last].block, [condition])
+    }
+
     /// Whether a chain such as `1 <= t <= 3` is about the token that tells kinds of query apart.
     fn is_range_of_kinds(&self, chain: &[Link]) -> bool {
         let [(least, "<="), (name, "<="), (most, _)] = chain else { return false };
@@ -148,12 +165,7 @@ impl Scope<'_, '_> {
                 (lower, upper) = (vec![value.clone()], vec![value]);
             }
             if let Some(digits) = neighbours.first().and_then(|most| digits_below(most)) {
-                is_read &= claims::numeral(
-                    self.draft,
-                    id,
-                    digits,
-                    lower.iter().any(|least| least.constant() == Some(0)),
-                );
+                is_read &= claims::numeral(self.draft, id, digits, &lower);
                 continue;
             }
             if term.starts_with('|') && !self.draft.fields[id].is_text() {
@@ -189,6 +201,7 @@ impl Scope<'_, '_> {
     fn relate(&mut self, left: &str, sign: &str, right: &str) -> bool {
         let op = comparison(sign);
         let is_index = |term: &str| {
+            let term = term.trim_matches(['(', ')']);
             re!(r"^[ijk]( ?[-+] ?1)?$").is_match(term) && self.resolve(&term[..1]).is_empty()
         };
         match (self.step(left), self.step(right)) {

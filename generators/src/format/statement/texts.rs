@@ -159,6 +159,14 @@ fn letters(clause: &Clause, scope: &Scope) -> (Vec<u8>, Vec<usize>) {
             places.extend(found.place);
         }
     }
+    // Unquoted signs of which no sample has any are about something else, as in "numbered 1, 2, …".
+    let texts = || scope.draft.fields.iter().filter(|field| field.is_text());
+    let is_seen = |place: usize| {
+        texts().any(|field| field.tokens.is_empty() || field.alphabet().contains(&symbol(place)))
+    };
+    if !symbols.iter().any(|&place| tokens[place].kind == Kind::Quote || is_seen(place)) {
+        symbols.clear();
+    }
     letters.extend(symbols.iter().map(|&place| symbol(place)));
     places.extend(symbols);
     (letters, places)
@@ -230,8 +238,16 @@ pub fn implied_lengths(draft: &mut Draft) {
         if patterns::of(&draft.fields[id], &[]).is_some() {
             continue;
         }
-        let tokens = &draft.fields[id].tokens;
-        if tokens.len() >= 3 && tokens.iter().all(|token| token.len() == 1) {
+        // A letter beside numbers, as in a query, is seldom called a string.
+        let field = &draft.fields[id];
+        let has_company =
+            draft.fields.iter().any(|other| other.block == field.block && other.is_number());
+        let is_row = field.block > 0 && !draft.blocks[field.block].is_cases();
+        if is_row
+            && has_company
+            && field.tokens.len() >= 3
+            && field.tokens.iter().all(|token| token.len() == 1)
+        {
             draft.set_length(id, Formula::Number(1));
             continue;
         }

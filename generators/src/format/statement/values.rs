@@ -386,7 +386,7 @@ fn is_container(phrase: &Match, tokens: &[Token]) -> bool {
 
 /// Whether a name is that of something else, as in "the length of the array a".
 fn is_possessed_name(tokens: &[Token], place: usize) -> bool {
-    let starts = place.saturating_sub(4)..place;
+    let starts = place.saturating_sub(8)..place;
     starts
         .filter_map(|start| phrase_at("possessed_name", &tokens[..=place], start))
         .any(|found| found.place.end == place + 1)

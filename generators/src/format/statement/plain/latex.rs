@@ -49,7 +49,7 @@ fn arguments(command: &str) -> Arguments {
         "pmod" => &[Some((" (mod ", ")"))],
         "texttt" | "mathtt" | "t" => &[Some(("`", "`"))],
         "textcolor" | "colorbox" | "href" => &[None, Some(("", ""))],
-        "color" | "hspace" | "vspace" | "phantom" | "label" | "begin" | "end" => &[None],
+        "setlength" | "addtolength" | "setcounter" => &[None, None], "color" | "hspace" | "vspace" | "phantom" | "label" | "begin" | "end" => &[None],
         "problemname" | "section" | "subsection" => &[Some(("", "\n\n"))],
         _ if re!(r"^(text(|bf|it|rm|sf|sc|normal|up)|math.+|operatorname|emph|mbox|underline|bm|bold.*|red|blue)$")
             .is_match(command) =>

@@ -72,8 +72,8 @@ fn repeat(text: &str, letters: &[(usize, char)], length: usize) -> Option<Repeat
         !letters[0].1.is_alphanumeric() || text[letters[0].0..].starts_with("sum");
     let is_spaced = after(letters[length - 1]).starts_with(' ') && !starts_with_sign;
     let rest = after(letters[letters.len() - 1]);
-    let ends_word =
-        !rest.starts_with(|c: char| c.is_ascii_alphanumeric()) || rest.starts_with("th");
+    let ends_word = !rest.starts_with(|c: char| c.is_ascii_alphanumeric() || "_^".contains(c))
+        || rest.starts_with("th");
     let has_name = letters[..length].iter().any(|(_, letter)| letter.is_ascii_alphanumeric());
     let mut pairs = letters.iter().zip(&letters[length..]);
     if is_spaced || !ends_word || !has_name || !pairs.all(|(left, right)| left.1 == right.1) {
