@@ -66,6 +66,8 @@ pub struct Search {
     pub unanswered: u64,
     /// Whether every valid input was judged.
     pub is_complete: bool,
+    /// Says what was left uncompared, if the statement allows several answers and no checker was named.
+    pub unchecked: Option<String>,
 }
 
 /// An input on which the solution failed in a fresh process.
@@ -232,7 +234,9 @@ impl Job {
         let statement = self.options.statement.as_deref().map(StatementFile::read).transpose()?;
         let stated = self.options.beside.stated(statement.as_ref(), problem)?;
         sources.limits = stated.limits(self.options.limits, &|_| ());
-        if let Some(sentence) = stated.settle_checker(&mut sources.grading, &|_| ())? {
+        stated.settle_checker(&mut sources.grading, &[], &|_| ())?;
+        if let Some(part) = &sources.grading.fixed_part {
+            let sentence = &part.stated.sentence;
             bail!("the statement allows several answers, so name a checker: \"{sentence}\"");
         }
         let (programs, mut built) = sources.build(&[&solution], &build_options(true), |_| ())?;
@@ -276,6 +280,7 @@ impl Job {
             ruled_out: tally.ruled_out,
             unanswered: tally.unanswered,
             is_complete,
+            unchecked: tally.unchecked,
         })
     }
 

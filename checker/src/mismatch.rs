@@ -36,6 +36,16 @@ impl Mismatch {
         Self { message, output, answer }
     }
 
+    /// The mismatch between two whole tokens. An empty one stands for the end of its text.
+    pub fn between(output: Place, got: &[u8], answer: Place, expected: &[u8]) -> Self {
+        let what = match (got, expected) {
+            ([], _) => format!("expected {}, but the output ends", quoted(expected)),
+            (_, []) => format!("expected the output to end, got {}", quoted(got)),
+            _ => format!("expected {}, got {}", quoted(expected), quoted(got)),
+        };
+        Self::new(output, answer, what)
+    }
+
     /// The mismatch between the pieces that the two sides stand at.
     #[cold]
     pub(crate) fn of_tokens(
@@ -49,11 +59,10 @@ impl Mismatch {
             true => (output.token_or_end(), answer.token_or_end()),
             false => (output.place(), answer.place()),
         };
-        let what = if at_token_start && got.is_empty() {
-            format!("expected {}, but the output ends", quoted(expected))
-        } else if at_token_start && expected.is_empty() {
-            format!("expected the output to end, got {}", quoted(got))
-        } else if at_token_start && got.len().max(expected.len()) <= SHORT_TOKEN {
+        if at_token_start && (got.is_empty() || expected.is_empty()) {
+            return Self::between(output, got, answer, expected);
+        }
+        let what = if at_token_start && got.len().max(expected.len()) <= SHORT_TOKEN {
             let remark = match rule {
                 Builtin::Float(_) => number::remark(got, expected),
                 _ => String::new(),

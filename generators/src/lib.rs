@@ -17,7 +17,8 @@ mod inputs;
 mod language;
 
 pub use format::{
-    Below, Code, Evidence, Format, FormatSearch, Judging, Language, Open, Origin, Sample, Statement,
+    Below, Code, Evidence, Format, FormatSearch, Judging, Language, Open, Origin, Sample,
+    SeveralAnswers, Statement,
 };
 pub use inputs::coverage::Coverage;
 pub use inputs::edit::{Edit, Editor, Mutator, Parents, Repair};

@@ -136,7 +136,10 @@ fn the_rules_of_judging_are_taken_too() {
         Print any such point. The absolute error must not exceed $10^{-6}$.\n";
     let it = Statement::read(text).judging;
     assert_eq!((it.seconds, it.mebibytes, it.tolerance), (Some(1.5), Some(1024), Some(1e-6)));
-    assert_eq!(it.several_answers.as_deref(), Some("Print any such point."));
+    assert_eq!(
+        it.several_answers.map(|several| several.sentence).as_deref(),
+        Some("Print any such point.")
+    );
 }
 
 #[test]
@@ -148,7 +151,10 @@ fn a_free_choice_of_answer_is_told_from_a_tie_break_and_from_a_free_case() {
         "Should more than one valid answer exist, all are accepted.",
         "When two plans tie, either will do.",
     ] {
-        assert_eq!(judging(free).several_answers.as_deref(), Some(free));
+        assert_eq!(
+            judging(free).several_answers.map(|several| several.sentence).as_deref(),
+            Some(free)
+        );
     }
     for fixed in [
         "If there are several answers, print the smallest.",

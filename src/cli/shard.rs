@@ -30,6 +30,7 @@ pub fn job(grading: &GradingPlan, limits: Limits, build: &BuildFlags) -> Result<
 fn checking(grading: &GradingPlan) -> Result<Digest> {
     let GradingPlan {
         checker,
+        fixed_part,
         is_protocol_stated,
         kind,
         is_checker_named,
@@ -38,6 +39,7 @@ fn checking(grading: &GradingPlan) -> Result<Digest> {
         graders,
     } = grading;
     let checker = match checker {
+        CheckerChoice::Builtin(_) if let Some(part) = fixed_part => format!("{:?}", part.stated),
         CheckerChoice::Builtin(builtin) => builtin.to_string(),
         CheckerChoice::Program(_, protocol) => format!("{protocol:?}"),
     };

@@ -57,6 +57,9 @@ pub struct StressFlags {
     /// Where failures are saved [default: .refute/SOLUTION]
     #[arg(long, value_name = "DIR")]
     pub(super) out: Option<PathBuf>,
+    /// List all that a search covered and left out
+    #[arg(long, short)]
+    pub(super) verbose: bool,
     #[command(flatten)]
     pub grading: GradingFlags,
     #[command(flatten)]

@@ -42,7 +42,12 @@ pub fn run_and_report(
         Err(error) => (Outcome::default(), Some(error.downcast::<DoesNotCompile>()?.0)),
     };
 
-    let context = &Context { setting, outcome: &outcome, next: Some(next_steps(flags, setup)) };
+    let context = &Context {
+        setting,
+        outcome: &outcome,
+        next: Some(next_steps(flags, setup)),
+        is_verbose: flags.verbose,
+    };
     let has_failed = outcome.counterexample.is_some() || compile_error.is_some();
     let json = Json::new(&outcome, setting);
     let (text, json) = match &compile_error {
@@ -64,7 +69,11 @@ pub fn run_and_report(
         let spec = setup.premises.spec().map(|file| &file.spec);
         file.write(match &compile_error {
             Some(message) => html::compile_error(setting, message),
-            None => html::search_page(context, spec, setup.sources.limits.cpu),
+            None => html::search_page(
+                &Context { is_verbose: true, next: Some(next_steps(flags, setup)), ..*context },
+                spec,
+                setup.sources.limits.cpu,
+            ),
         })?;
     }
     let is_suspect = outcome.counterexample.as_ref().is_some_and(|found| found.is_suspect());
@@ -117,5 +126,13 @@ fn next_steps(flags: &StressFlags, setup: &Setup) -> NextSteps {
         can_sanitize: setup.solution.can_sanitize() && !flags.build.sanitize,
         is_packing_off: flags.cold.cold && spec.is_some_and(|file| file.spec.has_cases()),
         is_from_samples: spec.is_none() && setup.premises.is_format_inferred(),
+        has_statement: setup.premises.statement_text.is_some(),
+        is_format_inferred: setup.premises.is_format_inferred(),
+        lacks_checker: setup.premises.fixed_part.is_some(),
+        validity: match (spec, setup.sources.validators.first()) {
+            (_, Some(validator)) => Some(format!("passes {validator}")),
+            (Some(file), _) => Some(format!("keeps to {}", file.path.display())),
+            _ => None,
+        },
     }
 }

@@ -32,6 +32,7 @@ impl WatchFlag {
             status = result?.unwrap_or(status);
             let Some(name) = changed else { return Ok(status) };
             run::set_called_off(false);
+            report::clear_screen();
             report::note(format_args!("\n{name} was saved"));
         }
     }

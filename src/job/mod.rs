@@ -5,6 +5,7 @@
 
 mod format;
 mod grading;
+mod narrow_long;
 mod reading;
 mod saved;
 mod stated;
@@ -18,7 +19,7 @@ use refute_generators::{Code, Narrowing};
 
 use crate::judge::Sources;
 use crate::problem::{Problem, Reference, StatementFile};
-use crate::program::Source;
+use crate::program::{Source, portability};
 use crate::run::Start;
 use crate::stress::Premises;
 pub use grading::{CheckerOptions, GradingOptions};
@@ -66,6 +67,8 @@ pub struct Setup {
     pub sources: Sources,
     pub premises: Premises,
     statement: Option<StatementFile>,
+    /// Whether no package says which judge the solution is for.
+    may_be_for_windows: bool,
 }
 
 /// What a job is going to do, as far as that decides where its format comes from.
@@ -140,21 +143,21 @@ impl Setup {
         let stated = options.beside.stated(statement.as_ref(), problem)?;
         sources.limits = stated.limits(options.limits, notify);
         let guessed_limits = stated.unstated_limits(options.limits);
-        let several_answers = stated.settle_checker(&mut sources.grading, notify)?;
-        if several_answers.is_some() {
-            notify(Notice::Warning(
-                "the statement allows several answers, so a right one may differ from the expected one; \
-                 give --checker PROGRAM".into(),
-            ));
-        }
+        stated.settle_checker(&mut sources.grading, &samples, notify)?;
         let is_checker_named = sources.grading.is_checker_named;
         let mut premises = Premises {
             format,
             samples,
             own_test: None,
-            several_answers,
+            fixed_part: sources.grading.fixed_part.clone(),
             is_checker_named,
             guessed_limits,
+            windows_format: sources
+                .reference
+                .iter()
+                .map(|reference| &reference.source)
+                .chain([&solution])
+                .find_map(portability::windows_format),
             statement_text: statement.as_ref().map(|file| file.statement.text().to_lowercase()),
         };
         if let Purpose::Shrink(test) = purpose {
@@ -167,7 +170,9 @@ impl Setup {
         {
             reference.source = reference.source.clone().with_assertions();
         }
-        Ok(Self { solution, sources, premises, statement })
+        let may_be_for_windows =
+            problem.is_none_or(|problem| crate::problem::is_bare(&problem.folder));
+        Ok(Self { solution, sources, premises, statement, may_be_for_windows })
     }
 }
 

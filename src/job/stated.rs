@@ -8,8 +8,8 @@ use refute_checker::Builtin;
 use refute_generators::Judging;
 
 use super::{Notice, Notify};
-use crate::judge::GradingPlan;
-use crate::problem::{self, CheckerChoice, Problem, StatementFile, Verdict, cph};
+use crate::judge::{FixedPart, GradingPlan};
+use crate::problem::{self, CheckerChoice, Problem, Sample, StatementFile, Verdict, cph};
 use crate::report;
 use crate::run::Limits;
 
@@ -137,31 +137,34 @@ impl Stated<'_> {
         Some(value)
     }
 
-    /// Takes the checker from the statement, unless somebody chose one. Gives the sentence that
-    /// allows several answers, if there is one and nothing can judge such answers.
+    /// Takes the checker from the statement, unless somebody chose one.
     pub fn settle_checker(
         &self,
         grading: &mut GradingPlan,
+        samples: &[Sample],
         notify: Notify,
-    ) -> Result<Option<String>> {
+    ) -> Result<()> {
         ensure!(
             !self.is_interactive || grading.kind.interactor().is_some(),
             super::grading::NO_INTERACTOR
         );
-        let Some(judging) = self.judging else { return Ok(None) };
+        let Some(judging) = self.judging else { return Ok(()) };
         if grading.is_checker_named || !grading.kind.is_batch() {
-            return Ok(None);
+            return Ok(());
         }
-        if let Some(checker) = judging
+        let checker = judging
             .tolerance
             .map(Builtin::Float)
-            .or(judging.ignores_case.then_some(Builtin::Nocase))
-        {
+            .or(judging.ignores_case.then_some(Builtin::Nocase));
+        if let Some(checker) = checker {
             grading.checker = CheckerChoice::Builtin(checker);
             notify(Notice::Note(format!(
                 "Comparing with --checker {checker}, as the statement says"
             )));
         }
-        Ok(judging.several_answers.clone())
+        let fixed_part =
+            |several| FixedPart::new(several, checker.unwrap_or_default(), samples).into();
+        grading.fixed_part = judging.several_answers.clone().map(fixed_part);
+        Ok(())
     }
 }

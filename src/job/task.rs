@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, ensure};
 use refute_generators::{Open, Strictness};
 
-use super::{Saved, Setup};
+use super::{Saved, Setup, narrow_long};
 use crate::judge::Programs;
 use crate::program::Program;
 use crate::stress::{
@@ -50,6 +50,15 @@ impl Setup {
             Task::Shrink(path, time) => stress::shrink(&tester, path, time),
         };
         let mut outcome = result.map_err(|error| running.explain(error, &tester))?;
+        outcome.tally.unchecked =
+            self.premises.fixed_part.as_ref().and_then(|part| part.unchecked());
+        if let (Task::Search(plan, _), None) = (task, &outcome.counterexample)
+            && !outcome.interrupted
+            && self.may_be_for_windows
+            && let Some(warning) = narrow_long::warning(&tester, plan.seed)
+        {
+            (running.on_event)(Event::Warning(&warning));
+        }
         if let (Task::Replay, Some(saved)) = (task, running.saved) {
             ensure!(
                 outcome.tally.runs > 0 || outcome.interrupted,
@@ -133,6 +142,9 @@ impl Running<'_> {
                 _ if fault.is_timeout && !tester.premises.is_format_inferred() => "",
                 Some(_) => {
                     "\nIf the statement does not allow this input, mend the spec or narrow it with --with."
+                }
+                None if tester.premises.statement_text.is_some() => {
+                    "\nThe input may be invalid. To rule such inputs out, write a spec with `refute add spec`."
                 }
                 None => {
                     "\nThe input may be invalid. To rule such inputs out, add --statement FILE, --spec FILE or --validator PROGRAM."

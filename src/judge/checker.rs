@@ -1,12 +1,14 @@
 //! Decides whether an output is right, with a built-in checker or a program.
 
+use std::borrow::Cow;
 use std::io::{BufRead, BufReader};
+use std::sync::Arc;
 
 use anyhow::Result;
 use refute_checker::Builtin;
 
-use super::Judgement;
 use super::jury::{CheckerOrInteractor, JuryHandle};
+use super::{FixedPart, Judgement};
 use crate::files;
 use crate::run::{Input, Start};
 
@@ -16,6 +18,7 @@ const STREAM_BUFFER: usize = 64 << 10;
 #[derive(Clone)]
 pub enum Checker {
     Builtin(Builtin),
+    FixedPart(Arc<FixedPart>),
     Program(Box<CheckerOrInteractor>),
 }
 
@@ -23,6 +26,7 @@ impl Checker {
     pub fn handle(&self, start: Start) -> CheckerHandle<'_> {
         CheckerHandle(match self {
             Self::Builtin(builtin) => Kind::Builtin { usual: *builtin, now: *builtin },
+            Self::FixedPart(part) => Kind::FixedPart(part),
             Self::Program(jury) => Kind::Program(Box::new(JuryHandle::new(jury, start))),
         })
     }
@@ -43,13 +47,14 @@ enum Kind<'a> {
         usual: Builtin,
         now: Builtin,
     },
+    FixedPart(&'a FixedPart),
     Program(Box<JuryHandle<'a>>),
 }
 
 impl<'a> CheckerHandle<'a> {
     pub(super) fn program(&mut self) -> Option<&mut JuryHandle<'a>> {
         match &mut self.0 {
-            Kind::Builtin { .. } => None,
+            Kind::Builtin { .. } | Kind::FixedPart(_) => None,
             Kind::Program(jury) => Some(jury),
         }
     }
@@ -62,6 +67,7 @@ impl<'a> CheckerHandle<'a> {
                 *now = format!("kattis:{}", args.join(" ")).parse()?
             }
             (Kind::Builtin { usual, now }, None) => *now = *usual,
+            (Kind::FixedPart(_), _) => {}
             (Kind::Program(jury), _) => jury.use_args(args),
         }
         Ok(())
@@ -71,17 +77,18 @@ impl<'a> CheckerHandle<'a> {
     pub fn check(&mut self, input: &[u8], output: &[u8], answer: &[u8]) -> Result<Judgement> {
         match &mut self.0 {
             Kind::Builtin { now: builtin, .. } => Ok(builtin.compare_bytes(output, answer).into()),
+            Kind::FixedPart(part) => Ok(part.compare(input, output, answer).into()),
             Kind::Program(jury) => {
                 Ok(jury.check(Input::Bytes(input), output, Input::Bytes(answer))?.judgement)
             }
         }
     }
 
-    /// Checks a stream, in bounded memory.
+    /// Checks a stream, in bounded memory unless only a fixed part is compared.
     pub fn check_stream(
         &mut self,
         input: Input,
-        output: impl BufRead,
+        mut output: impl BufRead,
         answer: Input,
     ) -> Result<Judgement> {
         match (&mut self.0, answer) {
@@ -92,7 +99,19 @@ impl<'a> CheckerHandle<'a> {
                 let answer = BufReader::with_capacity(STREAM_BUFFER, files::open(answer)?);
                 Ok(builtin.compare(output, answer)?.into())
             }
+            (Kind::FixedPart(part), _) => {
+                let mut text = Vec::new();
+                output.read_to_end(&mut text)?;
+                Ok(part.compare(&whole(input)?, &text, &whole(answer)?).into())
+            }
             (Kind::Program(jury), _) => Ok(jury.check(input, output, answer)?.judgement),
         }
     }
+}
+
+pub(super) fn whole(text: Input<'_>) -> Result<Cow<'_, [u8]>> {
+    Ok(match text {
+        Input::Bytes(bytes) => bytes.into(),
+        Input::File(path) => files::read(path)?.into(),
+    })
 }

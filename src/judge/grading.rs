@@ -54,7 +54,7 @@ impl Grading {
     /// Its checker and interactor, as far as they are programs.
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
         let checker = match &self.checker {
-            Checker::Builtin(_) => None,
+            Checker::Builtin(_) | Checker::FixedPart(_) => None,
             Checker::Program(checker) => Some(&checker.program),
         };
         checker.into_iter().chain(self.kind.interactor().map(|it| &it.jury.program))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::trial::Record;
-use super::{Checker, CheckerOrInteractor, Grading, Interactor, JuryRole};
+use super::{Checker, CheckerOrInteractor, FixedPart, Grading, Interactor, JuryRole};
 use crate::problem::{CheckerChoice, Graders, Kind, Problem, Protocol};
 use crate::program::{Program, Source};
 
@@ -14,6 +14,8 @@ use crate::program::{Program, Source};
 #[derive(Clone, Default)]
 pub struct GradingPlan {
     pub checker: CheckerChoice,
+    /// Takes the place of a built-in checker where the statement allows several answers.
+    pub fixed_part: Option<Arc<FixedPart>>,
     /// True if a user or a package named the checker's protocol, so that this is no guess.
     pub is_protocol_stated: bool,
     pub kind: Kind<(Source, Protocol)>,
@@ -39,6 +41,7 @@ impl GradingPlan {
         let is_default = matches!(checker, CheckerChoice::Builtin(it) if it == Default::default());
         Self {
             checker,
+            fixed_part: None,
             is_protocol_stated: problem.is_protocol_stated,
             kind: problem.kind(),
             is_checker_named: !is_default,
@@ -85,7 +88,9 @@ impl GradingPlan {
             Ok(CheckerOrInteractor { role, program, protocol, args: args.into(), record })
         };
         let checker = match &self.checker {
-            CheckerChoice::Builtin(builtin) => Checker::Builtin(*builtin),
+            CheckerChoice::Builtin(builtin) => {
+                self.fixed_part.clone().map_or(Checker::Builtin(*builtin), Checker::FixedPart)
+            }
             CheckerChoice::Program(source, protocol) => {
                 Checker::Program(Box::new(jury(JuryRole::Checker, source, *protocol, &self.args)?))
             }

@@ -99,10 +99,7 @@ pub(super) fn confirm(
         let is_silence_in_doubt =
             is_accepted && is_silent && !record.has_rejected_empty.load(Relaxed);
         if is_new || is_rejection_in_doubt || is_silence_in_doubt {
-            let answer = match answer {
-                Input::Bytes(bytes) => bytes.to_vec(),
-                Input::File(path) => files::read(path)?,
-            };
+            let answer = super::checker::whole(answer)?;
             let takes_answer = trial.try_answer(ruling, &answer)?;
             if is_new || is_silence_in_doubt {
                 trial.try_junk(&answer_head, &answer)?;

@@ -86,8 +86,12 @@ impl Joined {
             Some(report) => escape_lines(report) + "\n",
             None if self.has_gaps => stress::unfinished(&self.outcome.tally, &self.setting()),
             None => {
-                let context =
-                    Context { setting: &self.setting(), outcome: &self.outcome, next: None };
+                let context = Context {
+                    setting: &self.setting(),
+                    outcome: &self.outcome,
+                    next: None,
+                    is_verbose: true,
+                };
                 stress::describe(&context)
             }
         }
@@ -138,6 +142,7 @@ fn total(all: &[Searched]) -> Result<Tally> {
         unanswered: sum(|it| it.unanswered),
         ruled_out: sum(|it| it.ruled_out),
         repeats: sum(|it| it.repeats),
+        unchecked: all.iter().find_map(|it| it.work.unchecked.clone()),
         ran_dry: all.iter().all(|it| it.shard.details.ran_dry),
         has_spent_runs: false,
         time: Duration::try_from_secs_f64(longest).context("a shard's `seconds` is too large")?,

@@ -14,6 +14,7 @@ mod language;
 mod lines;
 mod mirror;
 mod parts;
+pub(crate) mod portability;
 mod project;
 mod reach;
 mod recipe;

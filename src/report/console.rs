@@ -1,7 +1,7 @@
 //! The two output streams, their colours and the progress line.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
@@ -68,6 +68,14 @@ pub fn warn(message: impl Display) {
 /// Prints a line on standard error, escaped.
 pub fn note(message: impl Display) {
     tell("", message);
+}
+
+/// Wipes the screen, if the result goes to one.
+pub fn clear_screen() {
+    if io::stdout().is_terminal() {
+        // A terminal that is gone has nothing to wipe.
+        let _ = write_result(io::stdout().lock(), b"\x1b[H\x1b[2J");
+    }
 }
 
 fn tell(prefix: &str, message: impl Display) {

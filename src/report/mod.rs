@@ -25,6 +25,8 @@ mod words;
 
 use block::{Block, checker_hint, silence_hint};
 use console::{BAD, DIM, GOOD, NOTICE, STRONG, paint};
-pub use console::{JSON_VERSION, Progress, error, note, print, print_bytes, print_json, warn};
+pub use console::{
+    JSON_VERSION, Progress, clear_screen, error, note, print, print_bytes, print_json, warn,
+};
 pub use judge_file::ResultFile;
 pub use words::{count, escape, escape_lines, path, quote, ranges, seconds, thousands};

@@ -12,8 +12,9 @@ use super::minimise::Minimiser;
 use super::search::{AFTER_SUSPECT, NumberedFailure, Search, Searched, Stop};
 use super::strategy::{self, Hints, Strategies};
 use super::{
-    Budget, Coverage, FailingInput, Failure, FaultOnInput, GeneratorProgram, Guidance, InputFormat,
-    Origin, Outcome, StoredInput, Tally, Tester, TrialResult, replay, slowest, suspect,
+    Budget, Coverage, Event, FailingInput, Failure, FaultOnInput, GeneratorProgram, Guidance,
+    InputFormat, Origin, Outcome, StoredInput, Tally, Tester, TrialResult, replay, slowest,
+    suspect,
 };
 use crate::judge::{JuryFault, SILENT_REFERENCE};
 use crate::problem::SpecFile;
@@ -94,6 +95,9 @@ pub fn find(tester: &Tester, mut plan: SearchPlan, stored: &[StoredInput]) -> Re
         known.as_ref().map_or(usize::MAX, |failing| suspect::doubt_of_input(tester, failing));
     if known_doubt == 0 {
         return minimiser.conclude(known, Outcome { tally, ..Outcome::default() });
+    }
+    if known.is_none() && tally.runs > 0 && !tester.cancel.is_set() {
+        (tester.on_event)(Event::Mended);
     }
     // New inputs get their whole time if they can settle what an earlier search only suspected.
     let may_settle = known.as_ref().is_some_and(|failing| !failing.saved_conditions.is_empty());

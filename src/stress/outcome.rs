@@ -32,6 +32,8 @@ pub enum Event<'a> {
         failure: &'a ReferenceFailure,
         limit: Duration,
     },
+    /// Every saved failure passes, and the search goes on with new inputs.
+    Mended,
     Warning(&'a str),
 }
 
@@ -110,6 +112,8 @@ pub struct Tally {
     pub reached: Option<Extent>,
     /// For an exhaustive search, whether every valid input was judged. Another may say that it was.
     pub is_complete: Option<bool>,
+    /// What was left uncompared because several answers are right.
+    pub unchecked: Option<String>,
     /// Kept by a search without a reference.
     pub peaks: Option<Peaks>,
 }

@@ -1,8 +1,11 @@
 //! What is known about a problem's inputs and answers before any program runs.
 
+use std::sync::Arc;
+
 use refute_generators::{Format, Strictness};
 
 use super::candidate::{Candidate, tokens};
+use crate::judge::FixedPart;
 use crate::problem::{Sample, SpecFile, Verdict};
 
 #[derive(Default)]
@@ -11,12 +14,14 @@ pub struct Premises {
     pub samples: Vec<Sample>,
     /// The test that the user asked to have minimised.
     pub own_test: Option<Vec<u8>>,
-    /// The statement's sentence that allows several answers, unless a checker was named.
-    pub several_answers: Option<String>,
+    /// What is compared if the statement allows several answers, and no checker was named.
+    pub fixed_part: Option<Arc<FixedPart>>,
     /// Whether somebody chose the checker, so that the way outputs are compared is no guess.
     pub is_checker_named: bool,
     /// The verdicts, of those for time and memory, whose limit nobody stated.
     pub guessed_limits: Vec<Verdict>,
+    /// Where the solution or the reference uses a format that only Windows has.
+    pub windows_format: Option<String>,
     /// In lower case.
     pub statement_text: Option<String>,
 }

@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 
 use super::candidate::Candidate;
 use super::{FailingInput, Origin, Tester, TrialLimits, TrialResult};
-use crate::judge::{BuiltReference, Role};
+use crate::judge::{BuiltReference, Evidence, FixedPart, Role};
 use crate::problem::{Sample, Verdict};
 use crate::run::{Input, Request, Start};
 
@@ -28,21 +28,30 @@ pub fn check_samples(tester: &Tester) -> Result<Option<FailingInput>> {
     let mut samples =
         Vec::from_iter(tester.premises.samples.iter().filter(|sample| fits(tester, sample)));
     samples.sort_by_key(|sample| sample.input.len());
-    let (started, mut found) = (Instant::now(), None);
-    let mut is_reference_slow = false;
+    let started = Instant::now();
+    let is_in_time = |count: usize| count < ALWAYS_TRIED || started.elapsed() < MOST_TIME;
+    // The references go first, since they may show which part of an answer is free.
+    'references: for (_, sample) in
+        samples.iter().enumerate().take_while(|&(count, _)| is_in_time(count))
+    {
+        for reference in tester.programs.reference.iter().chain(&tester.programs.other_references) {
+            if !check_reference(tester, reference, sample)? {
+                break 'references;
+            }
+        }
+    }
+    let mut found = None;
     for (count, sample) in samples.iter().enumerate() {
-        if count >= ALWAYS_TRIED && started.elapsed() > MOST_TIME {
+        if !is_in_time(count) {
             let left = samples.len() - count;
             tester.warn(format!(
                 "the {left} largest samples were not tried; `refute judge` does that"
             ));
             break;
         }
-        for reference in tester.programs.reference.iter().chain(&tester.programs.other_references) {
-            is_reference_slow = is_reference_slow || !check_reference(tester, reference, sample)?;
-        }
-        if found.is_none() {
-            found = check_solution(tester, sample)?;
+        found = check_solution(tester, sample)?;
+        if found.is_some() {
+            break;
         }
     }
     tester.has_failed_sample.store(found.is_some(), Relaxed);
@@ -82,16 +91,24 @@ fn check_reference(tester: &Tester, reference: &BuiltReference, sample: &Sample)
             return Ok(true);
         }
     };
+    if tester
+        .premises
+        .fixed_part
+        .as_ref()
+        .is_some_and(|part| part.learn(&sample.input, &output, answer))
+    {
+        return Ok(true);
+    }
     let judgement = grading.checker.check(&sample.input, &output, answer)?;
-    if judgement.is_accepted || tester.premises.several_answers.is_some() {
+    if judgement.is_accepted {
         return Ok(true);
     }
     let lenient = tester.programs.grading.checker.suggest(&output, answer).map(|checker| {
         format!("If a difference in {} is allowed, give --checker {checker}. ", checker.overlooks())
     });
     bail!(
-        "the reference {source} fails {name}: {}\n{}If several answers are right, give --checker \
-         PROGRAM. If the reference is meant only for smaller inputs, make it assert that. \
+        "the reference {source} fails {name}: {}\n{}If several answers are right, write a \
+         checker with `refute add checker`. If the reference is meant only for smaller inputs, make it assert that. \
          Otherwise mend it, or it will blame a right solution.",
         judgement.message,
         lenient.unwrap_or_default()
@@ -103,8 +120,11 @@ fn check_solution(tester: &Tester, sample: &Sample) -> Result<Option<FailingInpu
     let TrialResult::Failed(failure) = tester.examine(&sample.input, limits)?.result else {
         return Ok(None);
     };
-    // Where several answers are right, another answer than the sample's is no sign of a bug.
-    if failure.verdict == Verdict::WA && tester.premises.several_answers.is_some() {
+    // Where several answers may be right, another answer than the sample's is no sign of a bug.
+    let Evidence { input, output, answer, .. } = &failure.evidence;
+    let is_free = |part: &FixedPart| part.difference(input, output, answer).is_none();
+    if failure.verdict == Verdict::WA && tester.premises.fixed_part.as_deref().is_some_and(is_free)
+    {
         return Ok(None);
     }
     Ok(Some(FailingInput::new(Origin::Sample(sample.name.clone()), failure)))

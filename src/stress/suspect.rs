@@ -21,6 +21,7 @@ const OVERFLOWS: [&str; 2] = ["signed integer overflow", "shift exponent"];
 
 pub const LEARNED_FORMAT: &str =
     "the statement allows this input, which was minimised under a format learned from a generator";
+
 const GUESSED_FORMAT: &str =
     "the statement allows this input, whose format is a guess from examples";
 
@@ -109,6 +110,11 @@ pub fn output_conditions(tester: &Tester, failure: &Failure) -> Vec<String> {
         let flag = if failure.verdict == Verdict::TLE { "--time-limit" } else { "--memory-limit" };
         conditions.push(format!("the judge's limit is no higher than the usual one; give {flag}"));
     }
+    if let Some(place) = &premises.windows_format {
+        conditions.push(format!(
+            "the judge does not run on Windows, or it fails with `%lld` too: {place}"
+        ));
+    }
     if failure.is_ruled_out {
         conditions.push("the assertion that the reference fails here is only about size".into());
     }
@@ -128,8 +134,13 @@ pub fn output_conditions(tester: &Tester, failure: &Failure) -> Vec<String> {
     if failure.verdict != Verdict::WA || evidence.mismatch.is_none() {
         return conditions;
     }
-    if let Some(sentence) = &premises.several_answers {
-        conditions.push(format!("this output is not one of the right answers: \"{sentence}\""));
+    if let Some(part) = &premises.fixed_part {
+        if part.difference(&evidence.input, &evidence.output, &evidence.answer).is_none() {
+            conditions.push(format!(
+                "this output is not one of the right answers: \"{}\"",
+                part.stated.sentence
+            ));
+        }
     } else if !premises.is_set_up_by_user()
         && !premises.is_checker_named
         && let Some(lenient @ (Builtin::Nocase | Builtin::Float(_))) =

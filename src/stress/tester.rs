@@ -212,6 +212,9 @@ impl<'a> Tester<'a> {
     /// Whether the checker accepts `answer` where `other` is the right one. The results of two
     /// dialogues with an interactor may differ freely.
     pub(super) fn answers_agree(&self, input: &[u8], answer: &[u8], other: &[u8]) -> Result<bool> {
+        if let Some(part) = &self.premises.fixed_part {
+            return Ok(part.difference(input, answer, other).is_none());
+        }
         let grading = &self.programs.grading;
         Ok(answer == other
             || !grading.kind.is_batch()

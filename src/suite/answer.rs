@@ -28,6 +28,7 @@ impl AnswerMaker {
         let mut key = CacheKey::new().value(kind);
         key = match &grading.checker {
             Checker::Builtin(builtin) => key.value(builtin),
+            Checker::FixedPart(part) => key.value(&part.stated),
             Checker::Program(checker) => jury(key, checker)?,
         };
         if let Some(interactor) = grading.kind.interactor() {

@@ -34,8 +34,10 @@ mod problems;
 mod programs;
 #[cfg(target_os = "linux")]
 mod references;
+mod reports;
 mod sandbox;
 mod saved_files;
+mod several_answers;
 mod shard_judge;
 mod shard_stress;
 mod shards;

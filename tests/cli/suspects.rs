@@ -112,11 +112,11 @@ fn a_format_from_samples_alone_gives_a_suspect_but_a_given_test_is_no_guess() {
 }
 
 #[test]
-fn where_several_answers_are_right_a_difference_is_a_suspect_and_a_crash_is_preferred() {
+fn where_several_answers_may_be_right_a_difference_is_a_suspect_and_a_crash_is_preferred() {
     if !has("python3") {
         return;
     }
-    let text = statement("", "Print any of the numbers.\nExample\nInput\n3\n1 2 3\nOutput\n2");
+    let text = statement("", "Print a suitable number.\nExample\nInput\n3\n1 2 3\nOutput\n2");
     let folder = Folder::with(&[
         ("sol.py", FIRST),
         ("brute.py", LARGEST),
@@ -126,7 +126,7 @@ fn where_several_answers_are_right_a_difference_is_a_suspect_and_a_crash_is_pref
     let found = folder.refute("stress sol.py --seed 1 --runs 50 --json").exits(3).json();
     assert_eq!(
         conditions(&found),
-        ["this output is not one of the right answers: \"Print any of the numbers.\""]
+        ["this output is not one of the right answers: \"Print a suitable number.\""]
     );
 
     folder.write("sol.py", "n = int(input())\nassert n < 5\nprint(input().split()[0])\n");
@@ -371,7 +371,7 @@ fn judging_without_a_checker_gives_no_marks_where_several_answers_are_right() {
         ("class/ann.py", FIRST),
         ("class/bob.py", LARGEST),
     ]);
-    folder.refute("judge first.py").exits(3).complains("only a suspect");
+    folder.refute("judge first.py").exits(0).complains("the output was not checked");
     folder.refute("judge crash.py").exits(1);
     for arguments in [
         "first.py crash.py",
@@ -387,6 +387,8 @@ fn judging_without_a_checker_gives_no_marks_where_several_answers_are_right() {
     }
     assert!(!folder.path("m.csv").exists() && !folder.path("p").exists());
     folder.refute("judge class --checker tokens").exits(1);
+    folder.write("statement.txt", text.replace("any of the numbers", "a suitable number"));
+    folder.refute("judge first.py").exits(3).complains("only a suspect");
 }
 
 #[test]

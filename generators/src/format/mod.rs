@@ -30,7 +30,7 @@ pub use fact::Origin;
 use layout::{Example, Layout};
 pub use programs::{Code, Language};
 pub use stages::{Below, Format, Open};
-pub use statement::{Judging, Sample, Statement};
+pub use statement::{Judging, Sample, SeveralAnswers, Statement};
 
 /// All that is known about a problem's input.
 #[derive(Clone, Copy, Default)]

@@ -181,6 +181,12 @@ impl Parser<'_> {
             Lexeme::Name(name) => self.name(name, span),
             _ => {
                 let inner = self.binary(OR)?;
+                if self.peek() == Lexeme::Symbol(",") {
+                    return fault(
+                        &self.span(),
+                        "compare pairs part by part: write `(a, b) != (c, d)` as `a != c || b != d`",
+                    );
+                }
                 self.expect(")")?;
                 Ok((inner.expr, inner.ty))
             }

@@ -2,7 +2,7 @@
 
 use super::error::{Checked, Span, fault};
 use super::expr::{Expr, Op};
-use super::forms::ValueForm;
+use super::forms::{ValueForm, advice};
 use super::lex::{Lexeme, MAX_DECIMALS};
 use super::parse::{MAX_FIELDS, Parser};
 use super::spec::*;
@@ -67,6 +67,9 @@ impl Parser<'_> {
         self.advance();
         let mut array = self.array()?;
         if !self.eat(":") {
+            if let Some(remedy) = advice(name).filter(|_| name != "i") {
+                return fault(&self.span_from(start), remedy);
+            }
             return self.expected(&format!("`:` and a range after `{name}`, like `{name}: 1..10`"));
         }
         let role = match self.peek() {

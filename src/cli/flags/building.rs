@@ -9,6 +9,7 @@ use clap::Args;
 use super::{BUILDING, JobsFlag, RUNNING};
 use crate::judge::{Grading, GradingPlan, Programs, Solutions, Sources};
 use crate::problem::Problem;
+use crate::program::portability;
 use crate::program::{BuildOptions, Source};
 use crate::report;
 use crate::run::sandbox_gaps;
@@ -74,6 +75,12 @@ impl BuildFlags {
                 "{source} writes to `tout`, which nothing checks; to compare that with the \
          answer, add --checker tokens or --checker PROGRAM"
             ));
+        }
+        let references = sources.reference.iter().map(|reference| &reference.source);
+        for place in
+            solutions.iter().copied().chain(references).filter_map(portability::windows_format)
+        {
+            report::warn(format_args!("{place}, which works only on Windows; write `%lld`"));
         }
         let is_in_vain = !solutions.iter().any(|source| source.can_sanitize());
         if self.sanitize && !solutions.is_empty() && is_in_vain {

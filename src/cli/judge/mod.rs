@@ -232,8 +232,8 @@ fn judge(args: &Args, failed: &mut HashSet<String>) -> Result<Status> {
         *failed =
             results.filter(|it| it.verdict != Verdict::AC).map(|it| it.name.clone()).collect();
     }
-    match &setup.several_answers {
-        Some(several) => Ok(several.excuse(status?, &solutions)),
+    match &setup.plan.fixed_part {
+        Some(part) => Ok(several_answers::conclude(part, status?, &solutions)),
         None => status,
     }
 }

@@ -4,14 +4,16 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use refute_generators::Spec;
+use refute_generators::{Format, Spec};
 
 use super::Args;
-use super::several_answers::SeveralAnswers;
+use super::several_answers;
 use crate::class::{self, OwnNames, Submission, TaskNames};
 use crate::cli::{notify, shard};
 use crate::judge::{GradingPlan, Judge, Marking, Programs, SolutionResult, Solutions, Sources};
-use crate::problem::{self, Group, Problem, Protocol, Reference, Scheme, StatementFile, Test};
+use crate::problem::{
+    self, Group, Problem, Protocol, Reference, Sample, Scheme, StatementFile, Test,
+};
 use crate::program::Source;
 use crate::report::{self, Progress};
 use crate::run::{self, Limits};
@@ -31,9 +33,8 @@ pub struct JudgeSetup<'a> {
     reference: Option<Reference>,
     validators: Vec<Source>,
     validator_protocol: Protocol,
-    plan: GradingPlan,
+    pub plan: GradingPlan,
     pub limits: Limits,
-    pub several_answers: Option<SeveralAnswers>,
 }
 
 impl<'a> JudgeSetup<'a> {
@@ -48,9 +49,15 @@ impl<'a> JudgeSetup<'a> {
         let tests = tests(args, problem, statement.as_ref())?;
         let stated = args.beside.stated(statement.as_ref(), problem)?;
         let mut plan = args.grading.options().plan(problem)?;
-        let sentence = stated.settle_checker(&mut plan, &notify)?;
-        let several_answers =
-            sentence.map(|sentence| SeveralAnswers::new(&sentence, &plan, args)).transpose()?;
+        let samples = if statement.is_some() { Sample::of_tests(&tests)? } else { Vec::new() };
+        stated.settle_checker(&mut plan, &samples, &notify)?;
+        if let Some(part) = &plan.fixed_part {
+            several_answers::refuse_marks(part, args)?;
+        }
+        // A statement's layout serves to name the case that failed, too.
+        let spec = spec.map(|file| file.spec).or_else(|| {
+            statement.as_ref()?.format(&samples, &[]).format.filter(Format::is_stated)?.stages.pop()
+        });
         let reference = match &args.reference {
             Some(text) => Some(Reference::from(Source::parse(text)?)),
             None => problem.and_then(|it| it.any_reference()).cloned(),
@@ -61,7 +68,7 @@ impl<'a> JudgeSetup<'a> {
             submissions,
             groups: scored.map(|problem| problem.groups.clone()).unwrap_or_default(),
             scheme: scored.and_then(|problem| problem.scheme.clone()),
-            spec: spec.map(|file| file.spec),
+            spec,
             reference: reference.filter(|_| {
                 args.feedback.feedback.is_some() || tests.iter().any(|test| test.answer.is_none())
             }),
@@ -70,7 +77,6 @@ impl<'a> JudgeSetup<'a> {
                 .map(|problem| problem.validator_protocol)
                 .unwrap_or_default(),
             plan,
-            several_answers,
             limits: stated.limits(args.limits.given(), &notify),
             tests,
         })

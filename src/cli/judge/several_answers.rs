@@ -4,52 +4,45 @@ use anyhow::{Result, ensure};
 
 use super::Args;
 use crate::cli::Status;
-use crate::judge::{GradingPlan, SolutionResult};
-use crate::problem::{CheckerChoice, Verdict};
+use crate::judge::{FixedPart, SolutionResult};
+use crate::problem::Verdict;
 use crate::{class, report};
 
-pub struct SeveralAnswers {
-    /// The statement's sentence that allows them, and what the user can do about it.
-    explanation: String,
+/// Fails if the results would be taken as marks, which have no room for a doubt.
+pub fn refuse_marks(part: &FixedPart, args: &Args) -> Result<()> {
+    let gives_marks = args.solutions.len() > 1
+        || args.solutions.iter().any(|text| class::is_class(text.as_ref()))
+        || args.files.csv.is_some()
+        || args.files.junit.is_some()
+        || args.feedback.feedback.is_some()
+        || args.shard.shard.is_some();
+    ensure!(!gives_marks, "right solutions could be marked wrong, since {}", explanation(part));
+    Ok(())
 }
 
-impl SeveralAnswers {
-    /// Fails if the results would be taken as marks, which have no room for a doubt.
-    pub fn new(sentence: &str, plan: &GradingPlan, args: &Args) -> Result<Self> {
-        let builtin = match &plan.checker {
-            CheckerChoice::Builtin(builtin) => *builtin,
-            _ => Default::default(),
-        };
-        let explanation = format!(
-            "the statement allows several answers: \"{sentence}\"\n\
-             Give --checker PROGRAM to judge them, or --checker {builtin} to accept only the expected one."
-        );
-        let gives_marks = args.solutions.len() > 1
-            || args.solutions.iter().any(|text| class::is_class(text.as_ref()))
-            || args.files.csv.is_some()
-            || args.files.junit.is_some()
-            || args.feedback.feedback.is_some()
-            || args.shard.shard.is_some();
-        ensure!(!gives_marks, "right solutions could be marked wrong, since {explanation}");
-        Ok(Self { explanation })
+/// Says what was not checked. If it is in doubt whether there are several answers, all was, and a
+/// solution that only gave other answers is a suspect.
+pub fn conclude(part: &FixedPart, status: Status, solutions: &[SolutionResult]) -> Status {
+    if let Some(unchecked) = part.unchecked() {
+        report::warn(format_args!("{unchecked} To check the rest: refute add checker"));
     }
+    let only_differs = |solution: &SolutionResult| {
+        solution.verdict == Some(Verdict::WA)
+            && solution.tests.iter().all(|test| matches!(test.verdict, Verdict::AC | Verdict::WA))
+    };
+    if part.stated.is_certain || status != Status::Failure || !solutions.iter().all(only_differs) {
+        return status;
+    }
+    let why = explanation(part);
+    report::warn(format_args!("this is only a suspect: the output may be right too, since {why}"));
+    Status::Suspect
+}
 
-    /// Turns a failure into a suspect, and says so, if the solution only gave other answers.
-    pub fn excuse(&self, status: Status, solutions: &[SolutionResult]) -> Status {
-        let only_differs = |solution: &SolutionResult| {
-            solution.verdict == Some(Verdict::WA)
-                && solution
-                    .tests
-                    .iter()
-                    .all(|test| matches!(test.verdict, Verdict::AC | Verdict::WA))
-        };
-        if status != Status::Failure || !solutions.iter().all(only_differs) {
-            return status;
-        }
-        report::warn(format_args!(
-            "this is only a suspect: the output may be right too, since {}",
-            self.explanation
-        ));
-        Status::Suspect
-    }
+fn explanation(part: &FixedPart) -> String {
+    format!(
+        "the statement allows several answers: \"{}\"\n\
+         Judge them with `refute add checker` or --checker PROGRAM, or give --checker {} to accept \
+         only the expected one.",
+        part.stated.sentence, part.builtin
+    )
 }

@@ -31,13 +31,11 @@ pub fn counterexample(found: &Counterexample, context: &Context) -> String {
     let Evidence { input, output, stderr, mismatch, transcript, .. } = &failure.evidence;
     let style = if found.is_suspect() { NOTICE } else { BAD };
     let title = paint(style, title(found));
-    let mut conditions =
-        String::from_iter(found.conditions().iter().map(|it| format!("  - {}\n", escape(it))));
-    if !conditions.is_empty() {
-        conditions.insert_str(0, &format!("{ONLY_IF}\n"));
+    let mut block = Block::default();
+    if let Some(site) = &found.crash_site {
+        block = block.log("crash", crash(site).as_bytes());
     }
-
-    let block = Block::default().ample("input", input);
+    let block = block.ample("input", input);
     let mut block = match (transcript, failure.answer()) {
         (Some(transcript), _) => block.log("dialogue", transcript.to_string().as_bytes()),
         (None, Some(answer)) => block.outputs(answer, output, mismatch.as_ref()),
@@ -50,21 +48,60 @@ pub fn counterexample(found: &Counterexample, context: &Context) -> String {
         block = block.log(if is_own { "solution" } else { "checker" }, failure.message.as_bytes());
     }
     block = block.log("stderr", stderr);
-    if let Some(site) = &found.crash_site {
-        block = block.log("crash", crash(site).as_bytes());
-    }
     let saved = found
         .path
         .as_ref()
         .map(|file| format!("Saved to {}. Run it again: {}", path(file), setting.repeat));
     let debug = debug_command(found, context).map(|it| format!("To look into it: {it}"));
-    let closing: String = remarks(found, context)
-        .into_iter()
-        .chain(debug)
-        .chain(saved)
-        .map(|line| line + "\n")
-        .collect();
-    format!("{title} on {}\n{conditions}\n{block}\n{closing}", history(found, context))
+    let mut commands = to_settle(found, context).into_iter().chain(saved).chain(debug);
+    let opening = [format!("{title} on {}", history(found, context)), trust(found, context)];
+    let mut lines = Vec::from_iter(opening.into_iter().chain(commands.next()));
+    if let conditions @ [_, _, ..] = &found.conditions()[..] {
+        lines.push(format!("\n{ONLY_IF}"));
+        lines.extend(conditions.iter().map(|condition| format!("  - {}", escape(condition))));
+    }
+    lines.push(format!("\n{block}"));
+    lines.extend(remarks(found, context).into_iter().chain(commands));
+    lines.join("\n").trim_end().to_owned() + "\n"
+}
+
+/// One line on how far the failure can be trusted.
+fn trust(found: &Counterexample, context: &Context) -> String {
+    match &found.conditions()[..] {
+        [] => {}
+        [condition] => return format!("{ONLY_IF} {}", escape(condition)),
+        all => return format!("It is a bug only if the {} conditions below hold.", all.len()),
+    }
+    if let Origin::Sample(_) = found.origin
+        && found.reduction.as_ref().is_none_or(|how| how.from_tokens == found.tokens)
+    {
+        return "This is a bug: the input is the problem's own.".into();
+    }
+    let validity = context.next.as_ref().and_then(|next| next.validity.as_deref());
+    let basis = match validity {
+        Some(validity) => format!(": the input {}", escape(validity)),
+        None if found.generator_command.is_some() => ", if the generator's inputs are valid".into(),
+        None => ", if the input is valid".into(),
+    };
+    let is_compared = found.failure.verdict == Verdict::WA && found.failure.is_answered;
+    match context.setting.reference.filter(|_| is_compared) {
+        Some(reference) => {
+            format!("This is a bug{basis}, and {} is taken to be right.", escape(reference))
+        }
+        None => format!("This is a bug{basis}."),
+    }
+}
+
+/// The command that would turn a suspect into a verdict, or else dismiss it.
+fn to_settle(found: &Counterexample, context: &Context) -> Option<String> {
+    let next = context.next.as_ref()?;
+    if next.is_format_inferred && !found.input_conditions.is_empty() {
+        return Some(
+            "If the input is not allowed, write the rule into a spec: refute add spec".into(),
+        );
+    }
+    (next.lacks_checker && found.is_suspect() && found.failure.verdict == Verdict::WA)
+        .then(|| "To tell whether this answer is right: refute add checker".into())
 }
 
 /// The command that runs the solution on the saved input. An interactor's input is not for it.

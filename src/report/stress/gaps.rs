@@ -9,6 +9,65 @@ use crate::stress::{FieldReach, Peaks, SkippedCheck, Tally, Variant};
 /// How many fields or shapes a line names.
 const MOST_NAMED: usize = 3;
 
+/// How far "no failure" goes: who judged the answers, and on inputs of what size.
+pub fn trust(tally: &Tally, context: &Context) -> String {
+    let setting = context.setting;
+    let is_judged = setting.reference.is_some() || setting.checker_program.is_some();
+    let judges = match (&tally.unchecked, setting.reference, setting.checker_program) {
+        (Some(unchecked), ..) => escape(unchecked),
+        (_, Some(reference), None) => format!("Answers were compared with {}.", escape(reference)),
+        (_, Some(reference), Some(checker)) => {
+            format!("Answers were checked by {} against {}.", escape(checker), escape(reference))
+        }
+        (_, None, Some(checker)) => format!(
+            "There is no reference, so answers were checked only as far as {} can without one.",
+            escape(checker)
+        ),
+        (_, None, None) => "There is no reference, so answers were not checked.".into(),
+    };
+    let mut fields = Vec::from_iter(context.outcome.coverage.iter().flat_map(|it| &it.fields));
+    let reach = |field: &FieldReach| if is_judged { field.judged } else { field.run };
+    fields.sort_by_key(|field| (!is_short(field, reach(field)), !field.gauge.is_length));
+    let sizes = fields.iter().take(MOST_NAMED + 1).map(|field| {
+        let (most, limit) = (reach(field), field.gauge.limit);
+        let of = if most < limit { format!(" of {}", round(limit)) } else { String::new() };
+        format!("{} up to {}{of}", escape(&field.gauge.name), round(most))
+    });
+    let sizes = sizes.reduce(|all, next| format!("{all}, {next}")).or(tally.reached.map(extent));
+    let sizes = sizes.map(|sizes| format!(" Tried {sizes}.")).unwrap_or_default();
+    let is_guess = context.next.as_ref().is_some_and(|next| next.is_from_samples);
+    judges + &sizes + if is_guess { " The limits were guessed from the samples." } else { "" }
+}
+
+/// Whatever else weakens the result, and the most that the solution used if that is the result.
+pub fn doubts(tally: &Tally, context: &Context) -> Option<String> {
+    let skipped = skipped_checks(context).iter().map(|check| {
+        Some(match check {
+            SkippedCheck::OutputVaries => "Its output varies from run to run, so it was not compared with itself.",
+            SkippedCheck::CasesAlone => "Cases were not compared alone and together, as that takes one number or word on each line.",
+            SkippedCheck::Sanitizers => "It did not run with sanitizers.",
+        }.to_owned())
+    });
+    let usage = tally.peaks.as_ref().filter(|_| !context.is_verbose).map(|peaks| {
+        let time = seconds(Duration::from_millis(10).max(peaks.slowest.0));
+        format!("The solution used at most {time} and {} MiB.", peaks.memory_kib.div_ceil(1024))
+    });
+    let unanswered = context.setting.reference.filter(|_| tally.unanswered > 0).map(|reference| {
+        let (reference, inputs) = (escape(reference), thousands(tally.unanswered));
+        format!("The reference {reference} failed on large inputs, so answers were not checked on {inputs} of them.")
+    });
+    line([
+        usage,
+        unanswered,
+        line(skipped),
+        (tally.is_complete == Some(false))
+            .then(|| "That is not every input, only the smallest ones.".into()),
+        (tally.invalid > 0)
+            .then(|| format!("The validator rejected {}.", count(tally.invalid, "other input"))),
+        (tally.ruled_out > 0).then(|| super::ruled_out(tally.ruled_out)),
+    ])
+}
+
 pub fn covered(tally: &Tally, context: &Context) -> Option<String> {
     let reached = tally.reached.map(|size| format!("The search reached {}.", extent(size)));
     let usage = peaks(tally, context).map(
@@ -37,25 +96,9 @@ pub fn covered(tally: &Tally, context: &Context) -> Option<String> {
 }
 
 pub fn not_covered(tally: &Tally, context: &Context) -> Option<String> {
-    let setting = context.setting;
-    let unchecked = match (setting.reference, setting.checker_program) {
-        (None, None) => Some("There is no reference, so answers were not checked.".into()),
-        (None, Some(checker)) => Some(format!(
-            "There is no reference, so answers were checked only as far as {} can without one.",
-            escape(checker)
-        )),
-        (Some(reference), _) => (tally.unanswered > 0).then(|| {
-            let sizes = listed(beyond(context, |it| if it.judged < it.run { it.judged } else { u128::MAX }));
-            let sizes = sizes.map(|it| format!(", such as {it}")).unwrap_or_default();
-            let inputs = thousands(tally.unanswered);
-            let reference = escape(reference);
-            format!("The reference {reference} failed on large inputs, so answers were not checked on {inputs} of them{sizes}.")
-        }),
-    };
-
     let mut untried = Vec::new();
     if tally.is_complete != Some(true) && !(tally.ran_dry && tally.invalid + tally.ruled_out == 0) {
-        untried.extend(listed(beyond(context, |it| it.run)));
+        untried.extend(listed(beyond(context)));
         let shapes = peaks(tally, context).into_iter().flat_map(|it| &it.shapes_left);
         untried.extend(listed(shapes.map(|shape| format!("`{}`", escape(shape))).collect()));
     }
@@ -66,21 +109,9 @@ pub fn not_covered(tally: &Tally, context: &Context) -> Option<String> {
         );
     }
     let is_dry = tally.ran_dry && tally.is_complete.is_none() && tally.unanswered == 0;
-    let skipped = line(skipped_checks(context).iter().map(|check| Some(match check {
-    SkippedCheck::OutputVaries => "Its output varies from run to run, so it was not compared with itself.",
-    SkippedCheck::CasesAlone => "Cases were not compared alone and together, as that takes one number or word on each line.",
-    SkippedCheck::Sanitizers => "It did not run with sanitizers.",
-}.to_owned())));
     line([
-        unchecked,
-        skipped,
         (!untried.is_empty()).then(|| format!("Not tried: {}.", untried.join("; "))),
         unreached_lines(context),
-        (tally.is_complete == Some(false))
-            .then(|| "That is not every input, only the smallest ones.".into()),
-        (tally.invalid > 0)
-            .then(|| format!("The validator rejected {}.", count(tally.invalid, "other input"))),
-        (tally.ruled_out > 0).then(|| super::ruled_out(tally.ruled_out)),
         is_dry.then(|| "The search ended early, since only repeats came any more.".into()),
     ])
 }
@@ -109,6 +140,13 @@ pub fn advice(tally: &Tally, context: &Context) -> Option<String> {
     let is_cut_short = !covered.peaks.shapes_left.is_empty()
         || covered.fields.iter().any(|it| it.gauge.is_length && it.run < it.gauge.limit / 2);
     Some(match &next.generator {
+        _ if tally.unchecked.is_some() => "To check the rest: refute add checker".into(),
+        _ if next.is_from_samples && next.has_statement => {
+            "To search up to the real limits, write them into a spec: refute add spec".into()
+        }
+        _ if next.is_from_samples => {
+            "To search up to the real limits, paste the statement into statement.txt.".into()
+        }
         _ if tally.is_complete == Some(false) => {
             format!("To go on: {command} --exhaustive {longer}")
         }
@@ -133,22 +171,32 @@ fn peaks<'a>(tally: &'a Tally, context: &'a Context) -> Option<&'a Peaks> {
     context.outcome.coverage.as_ref().map(|it| &it.peaks).or(tally.peaks.as_ref())
 }
 
-/// The sizes above each field's `reach`, lengths first. A limit is worked out for each field alone,
-/// and the spec's conditions may keep a field a little below it, so a small gap is left out.
-fn beyond(context: &Context, reach: fn(&FieldReach) -> u128) -> Vec<String> {
+/// A limit is worked out for each field alone, and the spec's conditions may keep a field a little
+/// below it, so a small gap does not count.
+fn is_short(field: &FieldReach, reach: u128) -> bool {
+    reach < field.gauge.limit - field.gauge.limit / 10
+}
+
+/// The sizes that the solution never ran on, lengths first.
+fn beyond(context: &Context) -> Vec<String> {
     let fields = context.outcome.coverage.iter().flat_map(|it| &it.fields);
-    let mut short =
-        Vec::from_iter(fields.filter(|it| reach(it) < it.gauge.limit - it.gauge.limit / 10));
-    short.sort_by_key(|it| !it.gauge.is_length);
-    let describe = |it: &FieldReach| {
-        format!(
-            "{} above {} (of {})",
-            escape(&it.gauge.name),
-            number(reach(it)),
-            number(it.gauge.limit)
-        )
+    let mut short = Vec::from_iter(fields.filter(|field| is_short(field, field.run)));
+    short.sort_by_key(|field| !field.gauge.is_length);
+    let describe = |FieldReach { gauge, run, .. }: &FieldReach| {
+        format!("{} above {} (of {})", escape(&gauge.name), number(*run), number(gauge.limit))
     };
     short.into_iter().map(describe).collect()
+}
+
+/// A large round number as statements have it, such as `2e5`.
+fn round(value: u128) -> String {
+    let zeros = value.checked_ilog10().unwrap_or(0);
+    let power = 10u128.pow(zeros);
+    if zeros >= 5 && value.is_multiple_of(power) {
+        format!("{}e{zeros}", value / power)
+    } else {
+        number(value)
+    }
 }
 
 fn line(sentences: impl IntoIterator<Item = Option<String>>) -> Option<String> {

@@ -58,6 +58,9 @@ pub struct JsonWork {
     /// Inputs that were skipped because they had been tried.
     pub repeats: u64,
     pub reached: Option<JsonExtent>,
+    /// What was left uncompared because several answers are right.
+    #[serde(default)]
+    pub unchecked: Option<String>,
     /// With `--exhaustive`, whether every input passed.
     pub complete: Option<bool>,
 }
@@ -149,6 +152,7 @@ impl<'a> Json<'a> {
                 unanswered: tally.unanswered,
                 ruled_out: tally.ruled_out,
                 repeats: tally.repeats,
+                unchecked: tally.unchecked.clone(),
                 reached: tally.reached.map(|Extent { length, value, cases }| JsonExtent {
                     length,
                     value: value.try_into().unwrap_or(u64::MAX),

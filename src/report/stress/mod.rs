@@ -14,7 +14,7 @@ pub(super) use passed::why_inconclusive;
 pub use shard::{ShardDetails, unfinished};
 
 use super::verdicts::paint_verdict;
-use super::{Block, Progress, count, escape, seconds, thousands, warn};
+use super::{Block, Progress, count, escape, note, seconds, thousands, warn};
 use crate::problem::Verdict;
 use crate::stress::{Event, Outcome, Tally};
 
@@ -37,6 +37,8 @@ pub struct Context<'a> {
     pub setting: &'a Setting<'a>,
     pub outcome: &'a Outcome,
     pub next: Option<NextSteps>,
+    /// Whether to list all that a search covered and left out.
+    pub is_verbose: bool,
 }
 
 /// What it takes to suggest another search.
@@ -52,6 +54,13 @@ pub struct NextSteps {
     pub is_packing_off: bool,
     /// Whether the search had only samples to go by.
     pub is_from_samples: bool,
+    pub has_statement: bool,
+    /// Whether refute worked the format out, so that the user has no file in which to correct it.
+    pub is_format_inferred: bool,
+    /// Whether the statement allows several answers, and there is no checker.
+    pub lacks_checker: bool,
+    /// What vouches for an input, as in "keeps to input.spec".
+    pub validity: Option<String>,
 }
 
 /// Shows an event on the progress line, or above it.
@@ -92,6 +101,9 @@ pub fn event(event: Event, progress: &Progress, setting: &Setting) {
                      so answers are checked only on smaller ones: {reason}"
                 ));
             });
+        }
+        Event::Mended => {
+            progress.suspend(|| note("What failed before passes now. Trying new inputs."))
         }
         Event::Warning(message) => progress.suspend(|| warn(message)),
     }
@@ -167,7 +179,8 @@ mod tests {
             is_search: true,
         };
         let outcome = Outcome { interrupted: true, ..Outcome::default() };
-        let context = Context { setting: &setting, outcome: &outcome, next: None };
+        let context =
+            Context { setting: &setting, outcome: &outcome, next: None, is_verbose: false };
         assert_eq!(describe(&context), "Interrupted before any input was judged (seed 3)\n");
         assert!(serde_json::to_value(Json::new(&outcome, &setting)).unwrap()["verdict"].is_null());
     }

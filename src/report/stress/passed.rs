@@ -46,16 +46,16 @@ pub fn nothing_found(outcome: &Outcome, context: &Context) -> String {
     if outcome.interrupted && tally.runs == 0 {
         return format!("Interrupted before any input was judged{}\n", seed(setting));
     }
-    let is_complete = tally.is_complete == Some(true);
+    let is_complete = tally.is_complete == Some(true) && tally.unchecked.is_none();
     let first = if is_complete { claim(tally, setting) } else { headline(outcome, setting) };
-    let advice = gaps::advice(tally, context).filter(|_| !outcome.interrupted);
-    let advice = if context.next.as_ref().is_some_and(|next| next.is_from_samples) {
-        Some("The limits were guessed from the samples. To search up to the real ones, add --statement FILE.".into())
-    } else {
-        advice
-    };
-    let lines =
-        [Some(first), gaps::covered(tally, context), gaps::not_covered(tally, context), advice];
+    let mut lines = vec![Some(first), Some(gaps::trust(tally, context))];
+    if !outcome.interrupted {
+        lines.push(gaps::advice(tally, context));
+    }
+    lines.push(gaps::doubts(tally, context));
+    if context.is_verbose {
+        lines.extend([gaps::covered(tally, context), gaps::not_covered(tally, context)]);
+    }
     lines.into_iter().flatten().chain(super::floors(outcome)).map(|line| line + "\n").collect()
 }
 

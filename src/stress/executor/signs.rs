@@ -61,10 +61,7 @@ impl<'a> Signs<'a> {
         let Some(answer) = answer else { return Ok(None) };
         for (other, handle) in programs.other_references.iter().zip(&mut self.others) {
             let agrees = match self.grading.solve(handle, request)? {
-                Ok(own) => {
-                    premises.several_answers.is_some()
-                        || self.tester.answers_agree(input, &own, answer)?
-                }
+                Ok(own) => self.tester.answers_agree(input, &own, answer)?,
                 Err(why) => why.is_timeout(),
             };
             if !agrees {

@@ -1,6 +1,7 @@
 //! What a statement says about how a solution is judged: its limits, and which outputs are right.
 
 use super::sections::Sections;
+use super::several_answers::SeveralAnswers;
 use regex_lite::Regex;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -11,12 +12,11 @@ pub struct Judging {
     pub tolerance: Option<f64>,
     /// Whether an answer's letters may be in either case.
     pub ignores_case: bool,
-    /// The sentence that allows more than one answer to an input, if there is one.
-    pub several_answers: Option<String>,
+    pub several_answers: Option<SeveralAnswers>,
 }
 
 /// A phrase that allows either case, as in "print each letter in any case".
-const ANY_CASE: &str = r"(?i)\b(in|with) (any|either|arbitrary|whatever) (letter )?(case|register|capitali[sz]ation)|choose the case.*|case[- ]insensitive|\b(in|either) (upper|lower)[- ]?(case)? or (in )?(upper|lower)|\bcase (of \w+ )?(does not|doesn't) matter|любом регистре|不区分大小写|大小写不敏感|(任意|任何)大小写|大文字.{0,3}小文字.{0,3}(区別し[なま]|問)|대소문자.{0,3}(구분하지|상관)";
+pub(super) const ANY_CASE: &str = r"(?i)\b(in|with) (any|either|arbitrary|whatever) (letter )?(case|register|capitali[sz]ation)|choose the case.*|case[- ]insensitive|\b(in|either) (upper|lower)[- ]?(case)? or (in )?(upper|lower)|\bcase (of \w+ )?(does not|doesn't) matter|любом регистре|不区分大小写|大小写不敏感|(任意|任何)大小写|大文字.{0,3}小文字.{0,3}(区別し[なま]|問)|대소문자.{0,3}(구분하지|상관)";
 
 impl Judging {
     pub(super) fn of(sections: &Sections) -> Self {
@@ -29,12 +29,12 @@ impl Judging {
             mebibytes: mebibytes(whole),
             tolerance,
             ignores_case: re!(ANY_CASE).is_match(output),
-            several_answers: several_answers(sections),
+            several_answers: SeveralAnswers::of(sections),
         }
     }
 }
 
-fn sentences(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn sentences(text: &str) -> impl Iterator<Item = &str> {
     let sentence = re!(r"(?m)(?:[^.\n]|\.\.\.|\.[^ \n]|\. [a-z])+\.?");
     sentence.find_iter(text).map(|found| found.as_str().trim().trim_start_matches("- "))
 }
@@ -70,7 +70,7 @@ fn mebibytes(text: &str) -> Option<u64> {
     } as u64)
 }
 
-fn tolerance(sentence: &str) -> Option<f64> {
+pub(super) fn tolerance(sentence: &str) -> Option<f64> {
     let error = re!(
         r"(?i)\berror|toleran|precision|accura|absolute or relative|relative or absolute|(answer|output).*differ|误差|精度|相差|誤差|오차|огрешност|точност"
     );
@@ -86,42 +86,4 @@ fn tolerance(sentence: &str) -> Option<f64> {
         r"(?:at least|не менее(?: чем)?(?: с)?|至少(?:保留)?) ?(\d+) ?(?:(?:correct )?digits after|decimal (?:places|digits)|знак|位小数)"
     );
     format!("1e-{}", &places.captures(sentence)?[1]).parse().ok()
-}
-
-/// Missing such a sentence blames a right solution, so any word of free choice counts in the
-/// section on the output. The story uses those words for other things, and needs a plainer phrase.
-fn several_answers(sections: &Sections) -> Option<String> {
-    let free_choice = re!(
-        r"(?i)\b(any|arbitrar\w+|whichever|an example|a possible|a valid|a suitable|one possible)\b|\beither (one|of|will|is (fine|ok|acc))|order .{0,30}(does not|doesn't) matter|любо[йемг]|любую|произвольн|(任意一|任一).*(即可|均可|都可|[种组])|任意顺序|いずれ.{0,12}(正解|構|よい)|아무"
-    );
-    let plain_choice = re!(
-        r"(?i)\b(print|output|find|give|report|construct) (any|either (one|of)|an arbitrary)\b|\bany\b[^.]*\b(accept|will do|considered correct)|(print|output)[^.]* in (any|arbitrary) order|(not|n't) (have|need|required|necessary) to m(ini|axi)mi[sz]e|no need to m(ini|axi)mi|\balso (be )?(accepted|a (correct|valid) (answer|output))|不(需要|必|用|要求)最[小大]化|输出一[组种](合法|可行|构造)|你(的|构造的)方案|(ыведите|ывести|айдите) люб|special judge|\bspj\b|(输出|给出|构造)(其中)?的?(任意|任何|任)一|任意(输出|给出)|どれを(出力|答え)|いずれを出力|どの.{0,8}出力しても|아무 ?(거|것이)나|스페셜 저지"
-    );
-    let plurality = re!(
-        r"(?i)\b(multiple|several|many|more than one)( \w+){0,2} (answers?|solutions?|outputs?|such)\b|(ответов|решений) несколько|несколько (ответов|решений)|多[组种个](可行|合法|最优)?的?(解|方案|答案)|多解|(答え|解)が複数|여러 ?(가지|개)(인|일|라면|이면)"
-    );
-    let tie_break = re!(
-        r"(?i)est\b|minim|maxim|lexicograph|\b(first|last|least)\b|how many|наи[мб]|миним|максим|лексикограф|最[小大少多短长前早]|字典序|优先|尽可能|较[小大]|辞書順|가장|사전"
-    );
-    let no_choice = re!(
-        r"(?i)(\b(if|without|after|before|by|for|at|on|to|that|no \w+)|(not|n't)( \w+)?) any\b|\b(any|arbitrary) (spaces|leading|extra|number of|amount|wrong)|\bany of the above"
-    );
-
-    let allows = |text: &str, choice: &Regex| {
-        let text = re!(ANY_CASE).replace_all(text, "");
-        let text = no_choice.replace_all(&text, "");
-        choice.is_match(&text)
-            || plain_choice.is_match(&text)
-            || plurality.is_match(&text) && !tie_break.is_match(&text)
-    };
-    let parts = [
-        (&sections.output, free_choice),
-        (&sections.legend, plain_choice),
-        (&sections.constraints, plain_choice),
-        (&sections.notes, plain_choice),
-    ];
-    let found = parts
-        .into_iter()
-        .find_map(|(section, choice)| sentences(section).find(|sentence| allows(sentence, choice)));
-    found.map(String::from)
 }

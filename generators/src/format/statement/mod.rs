@@ -35,6 +35,7 @@ mod prose;
 mod relations;
 mod samples;
 mod sections;
+mod several_answers;
 mod texts;
 mod tokens;
 mod values;
@@ -49,6 +50,7 @@ use grammar::has_phrase;
 pub use judging::Judging;
 pub use samples::Sample;
 use sections::Sections;
+pub use several_answers::SeveralAnswers;
 use tokens::{LongNames, Sentence};
 use written::Node;
 

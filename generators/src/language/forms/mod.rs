@@ -99,6 +99,19 @@ impl Parser<'_> {
 pub fn advice(word: &str) -> Option<&'static str> {
     Some(match word {
         "while" | "until" | "do" | "loop" => until::SPELLING,
+        "for" => "write a loop as `repeat n { … }`, or `repeat i in 1..n { … }`",
+        "i" => "write n values as `a[n]: 1..9`, or name the index with `repeat i in 1..n { … }`",
+        "int" | "long" | "integer" | "var" | "let" => {
+            "a field has no type, just a range: `n: 1..10`"
+        }
+        "and" => "write `&&`",
+        "or" => "write `||`",
+        "not" => "write `!(…)`",
+        "mod" => "write `%`",
+        "|" => "write `|x|` as `abs(x)`, or as `len(x)` for a string",
+        "[" => "write a range as `1..n`",
+        "*" => "write a power as `10^5`",
+        "/" => "one `/` divides and rounds down",
         "prime" | "primes" | "is_prime" | "isprime" => "write a prime as `p: 2..1e9 prime`",
         "convex" | "polygon" => polygon::SPELLING,
         "increasing" => "write `sorted distinct` after the range, or `sorted` if values may repeat",

@@ -66,7 +66,9 @@ impl Parser<'_> {
             return Ok(());
         }
         let mut text = self.marker_token()?;
-        while self.eat(",") {
+        while self.eat(",")
+            || matches!(self.peek(), Lexeme::Number(..) | Lexeme::Quoted(_) | Lexeme::Symbol("-"))
+        {
             text = format!("{text} {}", self.marker_token()?);
         }
         let block = &self.spec.blocks[id];

@@ -1,0 +1,336 @@
+//! Where several answers are right and there is no checker, compares what they all have in common:
+//! each case's outcome, such as YES, NO or -1, and the optimal value that comes before its witness.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use refute_checker::{Builtin, Mismatch, Place};
+use refute_generators::SeveralAnswers;
+
+use crate::problem::Sample;
+
+/// With fewer cases than this, a sample may fit a layout by chance.
+const TELLING_CASES: usize = 3;
+
+pub struct FixedPart {
+    pub stated: SeveralAnswers,
+    pub builtin: Builtin,
+    /// How an output divides into cases, if the samples show that. If not, the first is compared.
+    layout: Option<CaseLayout>,
+    /// Cleared if the samples or the reference show that the statement was misread.
+    has_optimum: AtomicBool,
+    /// Set once an output has differed from the answer in another part only.
+    has_overlooked: AtomicBool,
+}
+
+/// How many lines one case's answer takes. A line with an outcome is not counted.
+#[derive(Clone, Copy)]
+enum CaseLayout {
+    /// All up to the next outcome or label.
+    Headed,
+    Lines(usize),
+    /// A number, and then so many lines.
+    Counted,
+}
+
+/// The tokens of a line that is not blank.
+type Line = Vec<Range<usize>>;
+
+/// An output, by lines.
+struct Text<'a> {
+    bytes: &'a [u8],
+    lines: Vec<Line>,
+}
+
+/// The start of one case's answer.
+#[derive(Default)]
+struct Head {
+    outcome: Option<Range<usize>>,
+    /// The token after any outcome.
+    first: Option<Range<usize>>,
+}
+
+impl FixedPart {
+    pub fn new(stated: SeveralAnswers, builtin: Builtin, samples: &[Sample]) -> Self {
+        let has_optimum = stated.has_optimum.into();
+        let mut part =
+            Self { stated, builtin, layout: None, has_optimum, has_overlooked: false.into() };
+        let answers = Vec::from_iter(samples.iter().filter_map(|sample| {
+            Some((part.count_cases(&sample.input), Text::new(sample.answer.as_ref()?)))
+        }));
+        let is_telling = answers.iter().any(|&(cases, _)| cases >= TELLING_CASES);
+        let layouts = [CaseLayout::Lines(1), CaseLayout::Counted]
+            .into_iter()
+            .chain((2..=4).map(CaseLayout::Lines))
+            .filter(|_| is_telling);
+        part.layout = [CaseLayout::Headed].into_iter().chain(layouts).find(|&layout| {
+            answers.iter().all(|(cases, text)| part.split(text, *cases, layout).is_some())
+        });
+        // An optimum ends its line. A longer line is a witness.
+        let stands_alone = |text: &Text| {
+            let first = part.head(text, &text.lines).first;
+            first.is_none_or(|first| text.lines.iter().any(|line| line.last() == Some(&first)))
+        };
+        if !answers.iter().all(|(_, text)| stands_alone(text)) {
+            part.has_optimum.store(false, Relaxed);
+        }
+        part
+    }
+
+    /// A difference outside the fixed part counts only if the statement may not allow one after all.
+    pub fn compare(&self, input: &[u8], output: &[u8], answer: &[u8]) -> Option<Mismatch> {
+        let anywhere = self.builtin.compare_bytes(output, answer)?;
+        let fixed = self.difference(input, output, answer);
+        if fixed.is_none() && self.stated.is_certain {
+            self.has_overlooked.store(true, Relaxed);
+            return None;
+        }
+        fixed.or(Some(anywhere))
+    }
+
+    /// The first difference in the fixed part.
+    pub fn difference(&self, input: &[u8], output: &[u8], answer: &[u8]) -> Option<Mismatch> {
+        let (output, answer) = (Text::new(output), Text::new(answer));
+        let cases = self.count_cases(input);
+        let split = |text| self.split(text, cases, self.layout?);
+        let pairs = match split(&output).zip(split(&answer)) {
+            Some((got, expected)) => Vec::from_iter(got.into_iter().zip(expected)),
+            None => vec![(&output.lines[..], &answer.lines[..])],
+        };
+        pairs.into_iter().find_map(|(got, expected)| {
+            let (got, expected) = (self.head(&output, got), self.head(&answer, expected));
+            let outcome = |text: &Text, head: &Head| text.word(&head.outcome).to_ascii_lowercase();
+            if outcome(&output, &got) != outcome(&answer, &expected) {
+                let start = |head: Head| head.outcome.or(head.first);
+                return Some(mismatch(&output, start(got), &answer, start(expected)));
+            }
+            let differs = self.has_optimum.load(Relaxed)
+                && !self.is_same_value(output.word(&got.first), answer.word(&expected.first));
+            differs.then(|| mismatch(&output, got.first, &answer, expected.first))
+        })
+    }
+
+    /// Takes in a reference's output on a sample, and says whether that may be right. A value in
+    /// which it differs from the sample's answer is not fixed, whatever the statement seemed to say.
+    pub fn learn(&self, input: &[u8], output: &[u8], answer: &[u8]) -> bool {
+        if self.difference(input, output, answer).is_some() {
+            self.has_optimum.store(false, Relaxed);
+        }
+        self.difference(input, output, answer).is_none()
+    }
+
+    /// Says what was compared, if some output has differed from its answer elsewhere.
+    pub fn unchecked(&self) -> Option<String> {
+        if !self.has_overlooked.load(Relaxed) {
+            return None;
+        }
+        let mut parts = Vec::new();
+        if !self.stated.outcomes.is_empty() {
+            parts.push(format!("the {}", self.stated.outcomes.join(" or ")));
+        }
+        if self.has_optimum.load(Relaxed) {
+            parts.push("the optimal value".into());
+        }
+        let is_first_only = self.stated.has_cases && self.layout.is_none();
+        let extent = if is_first_only { " of the first case" } else { "" };
+        Some(if parts.is_empty() {
+            "Several answers are right, so the output was not checked.".into()
+        } else {
+            let parts = parts.join(" and ");
+            format!("Several answers are right, so nothing was checked but {parts}{extent}.")
+        })
+    }
+
+    /// The count of cases is the last number of the input's first line.
+    fn count_cases(&self, input: &[u8]) -> usize {
+        let line = input.trim_ascii_start().split(|&byte| byte == b'\n').next();
+        let last = line.and_then(|line| line.trim_ascii().rsplit(u8::is_ascii_whitespace).next());
+        if self.stated.has_cases { last.and_then(number).unwrap_or(0) } else { 1 }
+    }
+
+    /// The lines of each case, if the layout gives just so many `cases`.
+    fn split<'t>(
+        &self,
+        text: &'t Text,
+        cases: usize,
+        layout: CaseLayout,
+    ) -> Option<Vec<&'t [Line]>> {
+        if cases == 1 {
+            return Some(vec![&text.lines]);
+        }
+        let is_outcome = |line: &Line| self.is_outcome(text, line);
+        let is_heading = |line: &Line| is_outcome(line) || text.unlabelled(line).len() < line.len();
+        let (mut parts, mut rest) = (Vec::new(), &text.lines[..]);
+        while let Some(line) = rest.first() {
+            let length = match layout {
+                CaseLayout::Headed if !is_heading(line) => return None,
+                CaseLayout::Headed => {
+                    1 + rest[1..].iter().take_while(|line| !is_heading(line)).count()
+                }
+                _ if is_outcome(line) => 1,
+                CaseLayout::Lines(count) => count,
+                CaseLayout::Counted => number(&text.bytes[line[0].clone()])?.checked_add(1)?,
+            };
+            let (part, after) = rest.split_at_checked(length)?;
+            parts.push(part);
+            rest = after;
+        }
+        (parts.len() == cases).then_some(parts)
+    }
+
+    fn head(&self, text: &Text, lines: &[Line]) -> Head {
+        let mut lines =
+            lines.iter().map(|line| text.unlabelled(line)).filter(|line| !line.is_empty());
+        let Some(line) = lines.next() else { return Head::default() };
+        let mut tokens = line.iter().chain(lines.flatten()).cloned();
+        let outcome = if self.is_outcome(text, line) { tokens.next() } else { None };
+        Head { outcome, first: tokens.next() }
+    }
+
+    /// A witness may start with a number such as -1 too, but it does not consist of that.
+    fn is_outcome(&self, text: &Text, line: &[Range<usize>]) -> bool {
+        let word = |token: &Range<usize>| &text.bytes[token.clone()];
+        let first = word(&line[0]);
+        self.stated.outcomes.iter().any(|outcome| outcome.as_bytes().eq_ignore_ascii_case(first))
+            && (first[0].is_ascii_alphabetic() || line.iter().all(|token| word(token) == first))
+    }
+
+    /// What is no number cannot be the optimum. Fractions are printed to any number of digits.
+    fn is_same_value(&self, got: &[u8], expected: &[u8]) -> bool {
+        let is_number = str::from_utf8(expected).is_ok_and(|text| text.parse::<f64>().is_ok());
+        let builtin = match self.builtin {
+            Builtin::Float(_) => self.builtin,
+            _ => Builtin::Float(1e-2),
+        };
+        !is_number || builtin.compare_bytes(got, expected).is_none()
+    }
+}
+
+impl<'a> Text<'a> {
+    fn new(bytes: &'a [u8]) -> Self {
+        let (mut lines, mut start) = (vec![Line::new()], 0);
+        for piece in bytes.split_inclusive(u8::is_ascii_whitespace) {
+            let (length, line) = (piece.trim_ascii_end().len(), lines.len() - 1);
+            lines[line].extend((length > 0).then_some(start..start + length));
+            if piece.ends_with(b"\n") && !lines[line].is_empty() {
+                lines.push(Line::new());
+            }
+            start += piece.len();
+        }
+        lines.pop_if(|line| line.is_empty());
+        Self { bytes, lines }
+    }
+
+    fn word(&self, token: &Option<Range<usize>>) -> &'a [u8] {
+        token.clone().map_or(b"", |token| &self.bytes[token])
+    }
+
+    /// A line without the `Case #1:` that it may start with.
+    fn unlabelled<'l>(&self, line: &'l [Range<usize>]) -> &'l [Range<usize>] {
+        match line {
+            [label, _, rest @ ..] if self.bytes[label.clone()] == *b"Case" => rest,
+            _ => line,
+        }
+    }
+
+    fn place(&self, token: Option<Range<usize>>) -> Place {
+        let Range { start, end } = token.unwrap_or(self.bytes.len()..self.bytes.len());
+        let line = 1 + self.bytes[..start].iter().filter(|&&byte| byte == b'\n').count();
+        let token = 1 + self.lines.iter().flatten().take_while(|token| token.start < start).count();
+        Place { line: line as u64, token: token as u64, bytes: start as u64..end as u64 }
+    }
+}
+
+fn number(token: &[u8]) -> Option<usize> {
+    str::from_utf8(token).ok()?.parse().ok()
+}
+
+fn mismatch(
+    output: &Text,
+    got: Option<Range<usize>>,
+    answer: &Text,
+    expected: Option<Range<usize>>,
+) -> Mismatch {
+    let (got_word, expected_word) = (output.word(&got), answer.word(&expected));
+    Mismatch::between(output.place(got), got_word, answer.place(expected), expected_word)
+}
+
+#[cfg(test)]
+mod tests {
+    use refute_generators::Statement;
+
+    use super::*;
+
+    fn part(output: &str, input: &str, answer: &str) -> FixedPart {
+        let text = format!(
+            "Input\nAn integer.\nOutput\n{output} If there are several answers, print any."
+        );
+        let stated = Statement::read(&text).judging.several_answers.unwrap();
+        let sample = Sample {
+            name: String::new(),
+            input: input.into(),
+            answer: Some(answer.into()),
+            is_pasted: false,
+        };
+        FixedPart::new(stated, Builtin::Tokens, &[sample])
+    }
+
+    fn message(part: &FixedPart, input: &str, output: &str, answer: &str) -> Option<String> {
+        Some(part.compare(input.as_bytes(), output.as_bytes(), answer.as_bytes())?.message)
+    }
+
+    #[test]
+    fn each_cases_outcome_is_compared_and_its_witness_is_not() {
+        let text = "For each test case print \"YES\" and a string, or \"NO\".";
+        let part = part(text, "2\n", "YES\nab\nNO\n");
+        assert_eq!(part.unchecked(), None);
+        assert_eq!(message(&part, "2\n", "Yes\nba\nNO\n", "YES\nab\nNO\n"), None);
+        assert_eq!(
+            message(&part, "2\n", "YES\nba\nNO\n", "YES\nab\nYES\nb\n").unwrap(),
+            "line 3, token 3: expected `YES`, got `NO`"
+        );
+        // A witness that reads like an outcome must not shift the cases.
+        assert_eq!(message(&part, "2\n", "YES\nno\nYES\na\n", "YES\non\nYES\nb\n"), None);
+        assert!(part.unchecked().unwrap().ends_with("but the YES or NO."));
+    }
+
+    #[test]
+    fn an_optimum_is_found_in_each_case_by_the_layout_of_the_samples() {
+        let text = "For each test case print the minimum number of moves k, and then k lines. \
+                    If it is impossible, print -1.";
+        let part = part(text, "3\n", "2\n1 2\n3 4\n-1\n0\n");
+        assert_eq!(message(&part, "2\n", "1\n5 6\n-1\n", "1\n1 2\n-1\n"), None);
+        assert_eq!(
+            message(&part, "2\n", "1\n5 6\n1\n1 1\n", "1\n1 2\n0\n").unwrap(),
+            "line 3, token 4: expected `0`, got `1`"
+        );
+        assert!(message(&part, "2\n", "0\n-1\n", "0\n0\n").is_some());
+    }
+
+    #[test]
+    fn a_value_is_free_unless_statement_samples_and_reference_all_take_it_for_an_optimum() {
+        for (text, answer) in [
+            ("Print the number of moves k, and then the moves.", "1\n5\n"),
+            ("Print an array with the maximum possible sum.", "1\n"),
+            ("Print the array. Then print the least total cost.", "1\n5\n"),
+            ("Print the least cost and the vertex.", "1 5\n"),
+        ] {
+            assert_eq!(
+                message(&part(text, "1\n", answer), "1\n", "2\n5\n", "1\n5\n"),
+                None,
+                "{text}"
+            );
+        }
+        let part = part("Print the least cost, and then the vertex.", "1\n", "1\n5\n");
+        assert!(message(&part, "1\n", "2\n5\n", "1\n5\n").is_some());
+        assert!(part.learn(b"1\n", b"2\n5\n", b"1\n5\n"));
+        assert_eq!(message(&part, "1\n", "2\n5\n", "1\n5\n"), None);
+    }
+
+    #[test]
+    fn a_witness_may_start_with_minus_one() {
+        let part = part("Print the array, or -1 if there is no such array.", "1\n", "-1\n");
+        assert_eq!(message(&part, "2\n", "-1 1\n", "1 -1\n"), None);
+        assert!(message(&part, "2\n", "-1\n", "-1 1\n").is_some());
+    }
+}
