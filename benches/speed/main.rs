@@ -1,7 +1,7 @@
 //! Measures the release binary beside what people do without it, and prints Markdown tables.
 //!
 //! `cargo bench` runs every row, and `cargo bench -- WORD` those whose name holds the word.
-//! Each module but `bench` is one table. The method is in docs/benchmarks.md.
+//! Each module but `bench` is one table. The method is in docs/reference/benchmarks.md.
 
 mod bench;
 mod hard;

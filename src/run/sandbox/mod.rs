@@ -1,4 +1,4 @@
-//! Confinement of other people's code. `docs/sandbox.md` has the threat model.
+//! Confinement of other people's code. `docs/teacher/sandbox.md` has the threat model.
 //!
 //! What is the same for every run, the filter of system calls and the user namespace, is set up
 //! once in the launcher and inherited. The rules for files and the change of user come between

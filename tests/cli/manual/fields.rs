@@ -1,4 +1,5 @@
-//! The tables of `docs/formats.md` list the fields of the JSON results: no fewer, and no more.
+//! The tables of `docs/reference/formats.md` list the fields of the JSON results: no fewer, and no
+//! more.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -97,7 +98,7 @@ struct Ledger {
 
 impl Ledger {
     fn new() -> Self {
-        let page = Page::read(&Path::new(ROOT).join("docs/formats.md"));
+        let page = Page::read(&Path::new(ROOT).join("docs/reference/formats.md"));
         let sections = page.sections.iter().skip_while(|it| it.anchor != "json");
         let sections = sections.take_while(|it| it.anchor != "csv");
         let listed: BTreeSet<_> = sections
@@ -113,7 +114,7 @@ impl Ledger {
         for field in fields(result) {
             let places: Vec<_> = sections.split(' ').map(|it| (it.into(), field.into())).collect();
             let is_listed = places.iter().any(|place| self.listed.contains(place));
-            assert!(is_listed, "docs/formats.md has no `{field}` under any of: {sections}");
+            assert!(is_listed, "formats.md has no `{field}` under any of: {sections}");
             self.unseen.retain(|place| !places.contains(place));
         }
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use walkdir::WalkDir;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -29,10 +30,11 @@ pub struct Section {
 }
 
 impl Page {
-    /// The README, then the pages in `docs/`.
+    /// The README, then the pages in `docs/` and its subfolders.
     pub fn all() -> Vec<Self> {
         let root = Path::new(ROOT);
-        let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+        let docs =
+            WalkDir::new(root.join("docs")).into_iter().map(|entry| entry.unwrap().into_path());
         let mut paths: Vec<_> = docs.filter(|it| it.extension() == Some("md".as_ref())).collect();
         paths.sort();
         paths.insert(0, root.join("README.md"));
