@@ -47,9 +47,10 @@ const FILES: &[(&str, &str)] = &[
 ];
 
 /// Folders of the repository, and where their files go.
-const COPIES: [(&str, &str); 3] = [
+const COPIES: [(&str, &str); 4] = [
     ("examples/max-subarray", "."),
     ("examples/max-subarray", "examples/max-subarray"),
+    ("examples/from-statement", "examples/from-statement"),
     ("solutions/first-chess", "solutions/first-chess"),
 ];
 
