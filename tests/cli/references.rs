@@ -253,7 +253,7 @@ fn shrinking_takes_the_reference_from_beside_the_solution() {
 fn a_reference_that_differs_from_a_sample_may_have_another_right_answer() {
     let folder = Folder::with(&[("n.spec", "n: 1..9\n"), ("s/1.in", "1\n"), ("s/1.ans", "1 2\n")]);
     let run = folder.refute("stress cat 'echo 2 1' --spec n.spec --samples s").exits(2);
-    run.complains("If several answers are right, give --checker PROGRAM");
+    run.complains("If several answers are right, write a checker");
 }
 
 #[test]

@@ -46,8 +46,12 @@ fn the_earliest_failure_wins_and_each_shard_keeps_its_own() {
     }
     // The first shard ran last, with 7 already saved.
     assert_eq!(folder.read(".refute/tr/2.in"), "17\n");
-    let report = "Wrong answer on input 7\n\n  input    7\n  expected 7\n  got      8\n";
-    folder.refute(&format!("merge {files}")).exits(1).prints(report);
+    let report = "\n  input    7\n  expected 7\n  got      8\n";
+    folder
+        .refute(&format!("merge {files}"))
+        .exits(1)
+        .prints("Wrong answer on input 7\n")
+        .prints(report);
     folder
         .refute("merge 3.json")
         .exits(2)

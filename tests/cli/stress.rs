@@ -111,7 +111,7 @@ fn the_repeat_command_works_in_a_shell_until_the_mistake_is_mended() {
     folder.write("it's.c", summing("if (n > LIMIT) s++;"));
     let search = r#"stress "it's.c" ref.c --spec in.spec --flags '-DLIMIT=2 -O1' --out 'my finds'"#;
     let run = folder.refute(search).exits(1).prints("Saved to my finds/1.in.");
-    let (_, repeat) = run.stdout.split_once("Run it again: ").unwrap();
+    let repeat = run.stdout.split_once("Run it again: ").unwrap().1.lines().next().unwrap();
     let paste = || {
         let mut shell = Command::new("sh");
         let refute = folder.command("");

@@ -9,10 +9,10 @@ const SEARCH: &str = "stress sol.c --spec in.spec --seed 1";
 fn a_clean_search_says_what_it_did_not_check() {
     if has("gcc") {
         let folder = sums("s = -1;", "");
-        let run = folder.refute(&format!("{SEARCH} --runs 40")).exits(0);
+        let run = folder.refute(&format!("{SEARCH} --runs 40 --verbose")).exits(0);
         run.prints("answers were not checked").prints("ran at full size in");
         folder
-            .refute(&format!("{SEARCH} --runs 5"))
+            .refute(&format!("{SEARCH} --runs 5 --verbose"))
             .exits(0)
             .prints("Not tried: n above ")
             .prints("`n=max`")

@@ -34,7 +34,7 @@ fn repeats_are_not_counted_and_end_only_a_search_without_a_set_time() {
     let folder = Folder::with(&[("gen.sh", "echo $(($1 % 5))")]);
     let stress =
         |flags| folder.refute(&format!("stress cat cat --gen 'sh gen.sh' {flags}")).exits(0);
-    stress("--runs 100").prints("on 5 inputs").prints("only repeats came");
+    stress("--runs 100 --verbose").prints("on 5 inputs").prints("only repeats came");
     let json = stress("--runs 100 --json").json();
     assert!(json["runs"] == 5 && json["repeats"].as_u64() > Some(0), "{json}");
     // A busy machine can only make this search longer, and its inputs fewer.
@@ -49,5 +49,5 @@ fn cold_turns_off_packed_cases() {
         |flags| folder.refute(&format!("stress cat cat --spec in.spec --runs 60 {flags}")).exits(0);
     assert!(stress("--json").json()["cases"].as_u64() > Some(600));
     assert_eq!(stress("--cold --json").json()["cases"], 60);
-    stress("--cold").prints("several cases in one input");
+    stress("--cold --verbose").prints("several cases in one input");
 }

@@ -64,7 +64,7 @@ fn a_suspect_stays_one_when_it_is_saved_merged_or_put_on_a_page() {
         Folder::with(&[("sol.py", FIRST), ("brute.py", LARGEST), ("statement.txt", &text)]);
     let run = folder.refute("stress sol.py --seed 1 --html page.html").exits(3);
     assert!(run.stdout.starts_with("Suspect: wrong answer on input"), "{}", run.stdout);
-    run.prints(&format!("It is a bug only if:\n  - the input obeys \"{PROMISE}\""));
+    run.prints(&format!("It is a bug only if: the input obeys \"{PROMISE}\""));
     let page = folder.read("page.html");
     assert!(
         page.contains("Suspect: wrong answer")
