@@ -158,6 +158,9 @@ impl Setup {
                 .map(|reference| &reference.source)
                 .chain([&solution])
                 .find_map(portability::windows_format),
+            states_minus_one: statement
+                .as_ref()
+                .is_some_and(|file| file.statement.judging.mentions_minus_one),
             statement_text: statement.as_ref().map(|file| file.statement.text().to_lowercase()),
         };
         if let Purpose::Shrink(test) = purpose {

@@ -19,6 +19,8 @@ pub struct FixedPart {
     layout: Option<CaseLayout>,
     /// Cleared if the samples or the reference show that the statement was misread.
     has_optimum: AtomicBool,
+    /// Set if the statement is plain, or the reference answers a sample in its own way.
+    is_certain: AtomicBool,
     /// Set once an output has differed from the answer in another part only.
     has_overlooked: AtomicBool,
 }
@@ -52,9 +54,15 @@ struct Head {
 
 impl FixedPart {
     pub fn new(stated: SeveralAnswers, builtin: Builtin, samples: &[Sample]) -> Self {
-        let has_optimum = stated.has_optimum.into();
-        let mut part =
-            Self { stated, builtin, layout: None, has_optimum, has_overlooked: false.into() };
+        let (has_optimum, is_certain) = (stated.has_optimum.into(), stated.is_certain.into());
+        let mut part = Self {
+            stated,
+            builtin,
+            layout: None,
+            has_optimum,
+            is_certain,
+            has_overlooked: false.into(),
+        };
         let answers = Vec::from_iter(samples.iter().filter_map(|sample| {
             Some((part.count_cases(&sample.input), Text::new(sample.answer.as_ref()?)))
         }));
@@ -81,7 +89,7 @@ impl FixedPart {
     pub fn compare(&self, input: &[u8], output: &[u8], answer: &[u8]) -> Option<Mismatch> {
         let anywhere = self.builtin.compare_bytes(output, answer)?;
         let fixed = self.difference(input, output, answer);
-        if fixed.is_none() && self.stated.is_certain {
+        if fixed.is_none() && self.is_certain.load(Relaxed) {
             self.has_overlooked.store(true, Relaxed);
             return None;
         }
@@ -113,10 +121,13 @@ impl FixedPart {
     /// Takes in a reference's output on a sample, and says whether that may be right. A value in
     /// which it differs from the sample's answer is not fixed, whatever the statement seemed to say.
     pub fn learn(&self, input: &[u8], output: &[u8], answer: &[u8]) -> bool {
-        if self.difference(input, output, answer).is_some() {
+        let is_alike = || self.difference(input, output, answer).is_none();
+        if is_alike() {
+            self.is_certain.fetch_or(self.builtin.compare_bytes(output, answer).is_some(), Relaxed);
+        } else if self.is_certain.load(Relaxed) {
             self.has_optimum.store(false, Relaxed);
         }
-        self.difference(input, output, answer).is_none()
+        is_alike()
     }
 
     /// Says what was compared, if some output has differed from its answer elsewhere.

@@ -32,7 +32,7 @@ pub fn find(premises: &Premises, input: &[u8], answer: &[u8]) -> Option<String> 
     let is_odd = |token: &&[u8]| {
         let text = String::from_utf8_lossy(token).to_lowercase();
         let is_unstated = premises.statement_text.as_ref().map(|statement| {
-            !statement.contains(&text) && !statement.contains(&text.replace('-', "- "))
+            if text == "-1" { !premises.states_minus_one } else { !statement.contains(&text) }
         });
         if known.is_empty() || known.contains(token) || is_unstated == Some(false) {
             return false;

@@ -24,6 +24,7 @@ pub struct Premises {
     pub windows_format: Option<String>,
     /// In lower case.
     pub statement_text: Option<String>,
+    pub states_minus_one: bool,
 }
 
 /// Where the knowledge of the input's format comes from.

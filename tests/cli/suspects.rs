@@ -116,7 +116,7 @@ fn where_several_answers_may_be_right_a_difference_is_a_suspect_and_a_crash_is_p
     if !has("python3") {
         return;
     }
-    let text = statement("", "Print a suitable number.\nExample\nInput\n3\n1 2 3\nOutput\n2");
+    let text = statement("", "Print a suitable number.\nExample\nInput\n3\n1 2 3\nOutput\n3");
     let folder = Folder::with(&[
         ("sol.py", FIRST),
         ("brute.py", LARGEST),
@@ -128,6 +128,10 @@ fn where_several_answers_may_be_right_a_difference_is_a_suspect_and_a_crash_is_p
         conditions(&found),
         ["this output is not one of the right answers: \"Print a suitable number.\""]
     );
+
+    // Once the reference shows that there is a choice, a difference is no failure.
+    folder.write("statement.txt", text.replace("Output\n3", "Output\n2"));
+    folder.refute("stress sol.py --seed 1 --runs 50").exits(0).prints("the output was not checked");
 
     folder.write("sol.py", "n = int(input())\nassert n < 5\nprint(input().split()[0])\n");
     folder.refute("stress sol.py --seed 1 --runs 500 --out other").exits(1).prints("Runtime error");

@@ -1,7 +1,7 @@
 //! What a statement says about how a solution is judged: its limits, and which outputs are right.
 
 use super::sections::Sections;
-use super::several_answers::SeveralAnswers;
+use super::several_answers::{SeveralAnswers, mentions_minus_one};
 use regex_lite::Regex;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,6 +13,8 @@ pub struct Judging {
     /// Whether an answer's letters may be in either case.
     pub ignores_case: bool,
     pub several_answers: Option<SeveralAnswers>,
+    /// Whether the text has the number -1, so that an answer may be that.
+    pub mentions_minus_one: bool,
 }
 
 /// A phrase that allows either case, as in "print each letter in any case".
@@ -30,6 +32,7 @@ impl Judging {
             tolerance,
             ignores_case: re!(ANY_CASE).is_match(output),
             several_answers: SeveralAnswers::of(sections),
+            mentions_minus_one: mentions_minus_one(whole),
         }
     }
 }

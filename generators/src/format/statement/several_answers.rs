@@ -57,7 +57,7 @@ fn outcomes(output: &str) -> Vec<String> {
         if !has_no_answer.is_match(sentence) {
             continue;
         }
-        if re!(r"(^|[^\w)] ?|[a-z]{2} )- ?1\b").is_match(sentence) {
+        if mentions_minus_one(sentence) {
             found.push("-1".into());
         }
         if re!(r"(?i)\b(impossible|no (\w+ )?(solution|answer|such|way))").is_match(sentence) {
@@ -77,6 +77,11 @@ fn outcomes(output: &str) -> Vec<String> {
         }
     }
     outcomes
+}
+
+/// Whether a text has -1 as a number of its own, and not as in `n - 1`.
+pub(super) fn mentions_minus_one(text: &str) -> bool {
+    re!(r"(?m)(^ *|[^\w)}| ] *|[A-Za-z]{2} +)- ?1\b").is_match(text)
 }
 
 /// The value has to be the first thing that is asked for. "Print an array with the least sum" asks for none.
@@ -110,7 +115,7 @@ fn has_optimum(output: &str) -> bool {
 
 /// Missing such a sentence blames a right solution, so any word of free choice counts in the
 /// section on the output. The story uses those words for other things, and needs a plainer phrase.
-fn permission(sections: &Sections) -> Option<(&str, bool)> {
+fn permission<'a>(sections: &'a Sections) -> Option<(&'a str, bool)> {
     let free_choice = re!(
         r"(?i)\b(any|arbitrar\w+|whichever|an example|a possible|a valid|a suitable|one possible)\b|\beither (one|of|will|is (fine|ok|acc))|order .{0,30}(does not|doesn't) matter|любо[йемг]|любую|произвольн|(任意一|任一).*(即可|均可|都可|[种组])|任意顺序|いずれ.{0,12}(正解|構|よい)|아무"
     );
@@ -127,18 +132,26 @@ fn permission(sections: &Sections) -> Option<(&str, bool)> {
         r"(?i)(\b(if|without|after|before|by|for|at|on|to|that|no \w+)|(not|n't)( \w+)?) any\b|\b(any|arbitrary) (spaces|leading|extra|number of|amount|wrong)|\bany of the above"
     );
 
-    let allows = |sentence: &str, is_certain: bool| {
+    let allows = |sentence: &str, is_plain: bool| {
         let text = re!(ANY_CASE).replace_all(sentence, "");
         let text = no_choice.replace_all(&text, "");
         // "Any answer within 1e-6 is accepted" gives a tolerance, and no choice.
-        let has_choice = if is_certain { plain_choice } else { free_choice }.is_match(&text)
+        let has_choice = if is_plain { plain_choice } else { free_choice }.is_match(&text)
             && tolerance(sentence).is_none();
         has_choice || plurality.is_match(&text) && !tie_break.is_match(&text)
     };
     let Sections { output, legend, constraints, notes, .. } = sections;
-    let parts =
-        [(output, true), (legend, true), (constraints, true), (notes, true), (output, false)];
-    parts.into_iter().find_map(|(section, is_certain)| {
-        Some((sentences(section).find(|sentence| allows(sentence, is_certain))?, is_certain))
-    })
+    // If one number is asked for, a choice in the story is likely about how to reach it.
+    let asks_one_number = re!(r"(?i)\b(single|one|only) (\w+ )?(integer|number|line)\b")
+        .is_match(output)
+        && !re!(r"(?i)\b(then|next|second|following|integers|numbers|lines)\b").is_match(output);
+    let find = |section: &'a String, is_plain| {
+        sentences(section).find(|sentence| allows(sentence, is_plain))
+    };
+    let elsewhere =
+        || [legend, constraints, notes].into_iter().find_map(|section| find(section, true));
+    find(output, true)
+        .map(|sentence| (sentence, true))
+        .or_else(|| Some((elsewhere()?, !asks_one_number)))
+        .or_else(|| Some((find(output, false)?, false)))
 }
