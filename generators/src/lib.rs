@@ -11,10 +11,11 @@
 //!
 //! Only what this example uses is stable. The other items serve refute, and change with it.
 
-// `format` may use the other two, and `inputs` may use `language`.
+// `format` may use `inputs`, and all may use `language`.
 mod format;
 mod inputs;
 mod language;
+mod starter;
 
 pub use format::{
     Below, Code, Evidence, Format, FormatSearch, Judging, Language, Open, Origin, Sample, Statement,
@@ -33,3 +34,4 @@ pub use language::error::{Place, SpecError};
 pub use language::read::{InputError, Reading, Strictness};
 pub use language::spec::Spec;
 pub use language::walk::Extent;
+pub use starter::{NOT_FILLED_IN, Starter};

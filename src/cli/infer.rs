@@ -1,9 +1,9 @@
 //! `refute infer`: prints a spec learned from examples.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use refute_generators::{Evidence, Format, Open};
+use refute_generators::{Code, Evidence, Format, Open};
 
 use super::flags::{BuildFlags, ColdFlag, JobsFlag, JsonFlag};
 use super::{Status, notify};
@@ -14,6 +14,8 @@ use crate::problem::{Sample, StatementFile};
 use crate::program::Source;
 use crate::report::{self, Progress};
 use crate::stress::{GeneratorProgram, examples_of};
+
+const OPEN: &str = "# Open: ";
 
 /// Print a spec read from a statement, or learned from sample inputs or a generator
 #[derive(clap::Args)]
@@ -61,12 +63,37 @@ pub fn run(args: Args) -> Result<Status> {
             is_pasted: false,
         }));
     }
-    let search = match &args.statement {
+    let format = find_format(args.statement.as_deref(), samples, &[])?;
+    if args.format.json {
+        let open = format.open.iter().map(describe).collect();
+        report::print_json(&Inferred { spec: format.spec.source(), open })?;
+        return Ok(Status::Success);
+    }
+    report::print(&spec_text(&format))?;
+    if !format.is_stated() {
+        let inputs = report::count(format.samples as u64, "input");
+        report::note(format_args!(
+            "Learned from {inputs}. Check the bounds and rules against the statement."
+        ));
+    }
+    Ok(Status::Success)
+}
+
+/// The format that all this evidence gives. The user hears what is in doubt in the statement.
+pub fn find_format(
+    statement: Option<&Path>,
+    mut samples: Vec<Sample>,
+    programs: &[Code],
+) -> Result<Format> {
+    let search = match statement {
         Some(path) => {
             let file = StatementFile::read(path)?;
             samples.extend(file.samples.iter().cloned());
-            let search = file.format(&samples, &[]);
-            if let (true, Some((_, why))) = (samples.is_empty(), search.failures.first()) {
+            let search = file.format(&samples, programs);
+            if samples.is_empty()
+                && search.format.is_none()
+                && let Some((_, why)) = search.failures.first()
+            {
                 bail!(
                     "{} gives no spec: {why}\nGive sample inputs too, to learn one from.",
                     path.display()
@@ -77,31 +104,32 @@ pub fn run(args: Args) -> Result<Status> {
         }
         None => {
             let inputs = Vec::from_iter(samples.iter().map(|sample| &sample.input[..]));
-            Format::find(Evidence { samples: &inputs, ..Evidence::default() })
+            Format::find(Evidence { statement: None, samples: &inputs, programs })
         }
     };
-    let format = search
+    search
         .into_result()
-        .map_err(|why| anyhow!("cannot learn a spec, so it has to be written by hand: {why}"))?;
-    let open = Vec::from_iter(format.open.iter().map(|open| match open {
+        .map_err(|why| anyhow!("cannot learn a spec, so it has to be written by hand: {why}"))
+}
+
+pub fn describe(open: &Open) -> String {
+    match open {
         Open::Layout => "the layout is a guess from the samples".to_owned(),
         Open::Limit(name) => format!("the limits of {name} are a guess"),
         Open::Clause(text) => text.clone(),
-    }));
-    if args.format.json {
-        report::print_json(&Inferred { spec: format.spec.source(), open })?;
-        return Ok(Status::Success);
     }
-    let clauses = format.open.iter().zip(&open).filter(|(open, _)| **open != Open::Layout);
-    let comments = String::from_iter(clauses.map(|(_, text)| format!("# Open: {text}\n")));
-    report::print(&format!("{}{comments}", format.spec.source()))?;
-    if !format.is_stated() {
-        let inputs = report::count(format.samples as u64, "input");
-        report::note(format_args!(
-            "Learned from {inputs}. Check the bounds and rules against the statement."
-        ));
-    }
-    Ok(Status::Success)
+}
+
+/// The spec, with a comment for each clause and limit that is open.
+pub fn spec_text(format: &Format) -> String {
+    let clauses = format.open.iter().filter(|open| **open != Open::Layout);
+    let comments = String::from_iter(clauses.map(|open| format!("{OPEN}{}\n", describe(open))));
+    format!("{}{comments}", format.spec.source())
+}
+
+/// What the comments of such a text still call open.
+pub fn open_clauses(spec_text: &str) -> Vec<String> {
+    spec_text.lines().filter_map(|line| line.strip_prefix(OPEN)).map(String::from).collect()
 }
 
 fn generate_examples(generator: &str, args: &Args) -> Result<Vec<Vec<u8>>> {

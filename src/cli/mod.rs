@@ -1,5 +1,7 @@
 //! The command line. One file per command: flags in, report out, no logic.
 
+mod add;
+mod add_test;
 mod build;
 mod cache;
 mod check;
@@ -30,7 +32,7 @@ mod watch;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::job::Notice;
 use crate::report;
@@ -56,6 +58,36 @@ const AFTER_HELP: &str = "Examples:
 Exit status: 0 all is well; 1 a solution failed or an input is invalid; 2 the job could not be done;
 3 a suspect, which is a bug only if the conditions in its report hold.";
 
+/// Who the commands are for. `--help` lists all the rest under the last heading.
+const READERS: [(&str, &[&str]); 4] = [
+    ("For contestants", &["stress", "shrink", "run", "listen", "add", "infer"]),
+    ("For setters", &["new", "gen", "validate", "check", "build", "verify", "export"]),
+    ("For teachers", &["judge", "merge"]),
+    ("Other", &[]),
+];
+
+/// The command line, with a help page that groups the commands, which clap cannot do by itself.
+fn command_line() -> clap::Command {
+    let cli = Cli::command();
+    let (heading, literal) = (*cli.get_styles().get_header(), *cli.get_styles().get_literal());
+    let mut list = format!("{heading}Commands:{heading:#}\n");
+    for (reader, names) in READERS {
+        list += &format!("{reader}:\n");
+        let is_listed = |name| READERS.iter().any(|(_, names)| names.contains(&name));
+        for command in cli.get_subcommands() {
+            let name = command.get_name();
+            if names.contains(&name) || names.is_empty() && !is_listed(name) {
+                let about = command.get_about().unwrap_or_default();
+                list += &format!("  {literal}{name:11}{literal:#}  {about}\n");
+            }
+        }
+    }
+    cli.help_template(format!(
+        "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{list}\n\
+         {heading}Options:{heading:#}\n{{options}}{{after-help}}"
+    ))
+}
+
 #[derive(Subcommand)]
 enum Command {
     Stress(stress::Args),
@@ -63,6 +95,7 @@ enum Command {
     Judge(judge::Args),
     Run(run::Args),
     Listen(listen::Args),
+    Add(add::Args),
     Merge(merge::Args),
     Gen(generate::Args),
     Validate(validate::Args),
@@ -86,6 +119,7 @@ impl Command {
             Self::Judge(args) => judge::run(args),
             Self::Run(args) => run::run(args),
             Self::Listen(args) => listen::run(args),
+            Self::Add(args) => add::run(args),
             Self::Merge(args) => merge::run(args),
             Self::Gen(args) => generate::run(args),
             Self::Validate(args) => validate::run(args),
@@ -152,7 +186,8 @@ fn run_and_tidy(Cli { command, raw }: Cli) -> Result<Status> {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let status = run_and_tidy(Cli::parse()).unwrap_or_else(|error| {
+    let cli = Cli::from_arg_matches(&command_line().get_matches());
+    let status = run_and_tidy(cli.unwrap_or_else(|error| error.exit())).unwrap_or_else(|error| {
         report::error(&error);
         Status::Trouble
     });

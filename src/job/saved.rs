@@ -88,7 +88,7 @@ impl Saved {
     }
 
     /// The saved inputs with all that goes with them, newest first.
-    pub(super) fn load(&self) -> Result<Vec<StoredInput>> {
+    pub(crate) fn load(&self) -> Result<Vec<StoredInput>> {
         let load = |path: PathBuf| {
             let name = files::name(&path);
             let number = name.split('.').next().unwrap_or_default();

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use refute_generators::Starter;
 
 use super::{BuiltReference, Grading, GradingPlan, Validator, build_all};
 use crate::problem::{DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, Problem, Protocol, Reference};
-use crate::program::{BuildError, BuildOptions, Program, Source};
+use crate::program::{BuildError, BuildOptions, Program, Source, is_source};
 use crate::run::{Limits, Start};
+use crate::text;
 
 /// A reference may be a brute force, so it is not held to a solution's limits. Nor is a generator
 /// or a validator. They get at least this much, and ten times the solution's time.
@@ -97,6 +99,23 @@ impl Sources {
         }
     }
 
+    /// Fails if a program from `refute add` still has its stop line.
+    fn refuse_starters(&self) -> Result<()> {
+        let references = self.reference.iter().chain(&self.other_references);
+        let helpers = references.map(|reference| &reference.source).chain(self.grading.sources());
+        let files = helpers.chain(&self.validators).chain(&self.generators).flat_map(Source::files);
+        for file in files.filter(|file| is_source(file)) {
+            if let Some(line) = Starter::stop_line(&text::read_lossy(file)) {
+                bail!(
+                    "{}:{line}: this program is not filled in yet; write the part that the comment \
+                     there asks for, and remove that line",
+                    file.display()
+                );
+            }
+        }
+        Ok(())
+    }
+
     /// Builds these and the `solutions` side by side. `on_slow` hears of those that take a while.
     pub fn build(
         &self,
@@ -104,6 +123,7 @@ impl Sources {
         options: &BuildOptions,
         on_slow: fn(&[&Source]),
     ) -> Result<(Programs, Solutions)> {
+        self.refuse_starters()?;
         let linked = |it: &Reference| it.linked.filter(|_| self.start == Start::Warm);
         let references = self.reference.iter().chain(&self.other_references);
         let references = references.filter(|it| linked(it).is_none()).map(|it| &it.source);

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use refute_generators::NOT_FILLED_IN;
+
 use super::jury::LEMON_WORTH;
 use super::validator::mentions_assertion;
 use super::{Judgement, Score};
@@ -101,9 +103,11 @@ impl Reply {
     }
 
     fn has_crashed(&self) -> bool {
+        // A starter that was built by hand shows its stop line only by running into it.
+        let is_starter = self.end == End::Exited(2) && self.message.ends_with(NOT_FILLED_IN);
         // testlib quotes the solution's output, which may hold any of the signs.
         !self.message.starts_with("wrong ")
-            && CRASH_SIGNS.iter().any(|sign| self.message.contains(sign))
+            && (is_starter || CRASH_SIGNS.iter().any(|sign| self.message.contains(sign)))
     }
 
     fn says_wrong(&self) -> bool {

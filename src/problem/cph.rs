@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
+use serde_json::{Deserializer, Value, json};
 use tempfile::TempDir;
 
 use crate::files;
@@ -22,6 +23,10 @@ pub struct Saved {
 }
 
 impl Saved {
+    pub fn inputs(&self) -> impl Iterator<Item = &str> {
+        self.tests.iter().map(|sample| sample.input.as_str())
+    }
+
     pub fn seconds(&self) -> Option<f64> {
         self.time_limit.map(|ms| ms / 1000.0)
     }
@@ -70,4 +75,35 @@ pub fn unpack(path: &Path) -> Result<TempDir> {
         }
     }
     Ok(folder)
+}
+
+/// Adds a test after the others. Every other byte of the file stays, as the editor may know more of it.
+pub fn add_test(path: &Path, input: &str, output: &str) -> Result<()> {
+    let mut json = String::from_utf8(files::read(path)?).or_else(|_| text::read(path))?;
+    let (tests, end) = tests_in(&json).with_context(|| {
+        format!("{} has no list of tests; save it again in CPH", path.display())
+    })?;
+    let newest = tests.iter().filter_map(|test| test["id"].as_u64()).max().unwrap_or(0);
+    let test = json!({ "id": newest.saturating_add(1), "input": input, "output": output });
+    json.insert_str(end, &format!("{}{test}", if tests.is_empty() { "" } else { "," }));
+    files::write_whole(path, json.as_bytes())
+}
+
+/// The tests in a problem's JSON, and the place of the bracket that closes their list.
+fn tests_in(json: &str) -> Option<(Vec<Value>, usize)> {
+    let mut at = 0;
+    let mut value_after = |sign: char| {
+        at += json[at..].find(sign)? + 1;
+        let mut values = Deserializer::from_str(&json[at..]).into_iter::<Value>();
+        let value = values.next()?.ok()?;
+        at += values.byte_offset();
+        Some((value, at))
+    };
+    let (mut key, _) = value_after('{')?;
+    loop {
+        match value_after(':')? {
+            (Value::Array(tests), end) if key == "tests" => return Some((tests, end - 1)),
+            _ => (key, _) = value_after(',')?,
+        }
+    }
 }

@@ -5,6 +5,8 @@
 
 use std::path::{Path, PathBuf};
 
+use refute_generators::Starter;
+
 use super::test_files::scan;
 use super::{cph, natural_key};
 use crate::program::{Source, is_source};
@@ -21,6 +23,7 @@ const RARER_GENERATOR_WORDS: [&str; 6] =
 const OTHER_ROLES: [&str; 5] = ["gen", "generator", "checker", "validator", "interactor"];
 const CHECKER_WORDS: [&str; 3] = ["checker", "chk", "spj"];
 const INTERACTOR_WORDS: [&str; 2] = ["interactor", "interacter"];
+const VALIDATOR_WORDS: [&str; 1] = ["validator"];
 const STATEMENT_ENDINGS: [&str; 4] = ["txt", "md", "html", "tex"];
 const TEST_FOLDERS: [&str; 7] =
     ["samples", "sample", "tests", "test", "testcases", "examples", "data"];
@@ -131,6 +134,24 @@ impl Nearby {
 
     pub fn interactors(&self) -> Vec<PathBuf> {
         self.named(&INTERACTOR_WORDS)
+    }
+
+    /// The programs that one more in this `role` would hide, or tie with.
+    pub fn in_role(&self, role: Starter) -> Vec<PathBuf> {
+        self.named(match role {
+            Starter::Brute => &REFERENCE_WORDS,
+            Starter::Generator => &GENERATOR_WORDS,
+            Starter::Validator => &VALIDATOR_WORDS,
+            Starter::Checker => &CHECKER_WORDS,
+            Starter::Interactor => &INTERACTOR_WORDS,
+        })
+    }
+
+    /// The sources whose names give them no other role.
+    pub fn solutions(&self) -> Vec<PathBuf> {
+        let roles = [&REFERENCE_WORDS[..], &OTHER_ROLES, &CHECKER_WORDS].concat();
+        let has_role = |path: &Path| words(path).iter().any(|word| roles.contains(&word.as_str()));
+        self.sources.iter().filter(|path| !has_role(path)).cloned().collect()
     }
 
     /// Those for which a loose name, such as `spell_checker.py`, is not enough.

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod add;
 mod build;
 mod bundled;
 mod cache;
