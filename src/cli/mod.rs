@@ -69,18 +69,20 @@ const READERS: [(&str, &[&str]); 4] = [
 /// The command line, with a help page that groups the commands, which clap cannot do by itself.
 fn command_line() -> clap::Command {
     let cli = Cli::command();
-    let (heading, literal) = (*cli.get_styles().get_header(), *cli.get_styles().get_literal());
+    let heading = *cli.get_styles().get_header();
+    let is_listed = |name| READERS.iter().any(|(_, names)| names.contains(&name));
     let mut list = format!("{heading}Commands:{heading:#}\n");
     for (reader, names) in READERS {
-        list += &format!("{reader}:\n");
-        let is_listed = |name| READERS.iter().any(|(_, names)| names.contains(&name));
-        for command in cli.get_subcommands() {
+        let commands = cli.get_subcommands().filter(|command| {
             let name = command.get_name();
-            if names.contains(&name) || names.is_empty() && !is_listed(name) {
-                let about = command.get_about().unwrap_or_default();
-                list += &format!("  {literal}{name:11}{literal:#}  {about}\n");
-            }
-        }
+            names.contains(&name) || names.is_empty() && !is_listed(name)
+        });
+        let mut group = clap::Command::new(reader)
+            .subcommands(commands.cloned())
+            .disable_help_subcommand(true)
+            .max_term_width(100)
+            .help_template(format!("{reader}:\n{{subcommands}}"));
+        list += &group.render_help().ansi().to_string();
     }
     cli.help_template(format!(
         "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{list}\n\

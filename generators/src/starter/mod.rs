@@ -58,10 +58,9 @@ impl Starter {
         // A helper calls only those above it in its file.
         for helper in Vec::from_iter(helpers.split(divider).skip(1)).into_iter().rev() {
             let (name, code) = helper.split_once('\n').expect("code follows the name");
-            let is_call = |(at, _)| {
-                !source[..at].ends_with(|c: char| c.is_alphanumeric() || "._:".contains(c))
-            };
-            if source.match_indices(&format!("{name}(")).any(is_call) {
+            // Only the user's part calls `read`.
+            let is_offered = name == "read" && matches!(self, Self::Checker | Self::Interactor);
+            if is_offered || calls(&source, name) {
                 source =
                     source.replacen("HELPERS\n", &format!("HELPERS\n{}\n", self.adapt(code)), 1);
             }
@@ -93,9 +92,20 @@ impl Starter {
     /// The number, from 1, of the stop line in a program's `source`, unless that is commented out.
     pub fn stop_line(source: &str) -> Option<usize> {
         let stops = |line: &str| {
-            let is_comment = line.trim_start().starts_with(['#', '/']);
-            !is_comment && line.contains(NOT_FILLED_IN) && line.contains("exit(2)")
+            !is_comment(line) && line.contains(NOT_FILLED_IN) && line.contains("exit(2)")
         };
         source.lines().position(stops).map(|index| index + 1)
     }
+}
+
+fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with(['#', '/'])
+}
+
+/// Whether `source` calls the free function `name`. Its comments quote a statement, and do not count.
+fn calls(source: &str, name: &str) -> bool {
+    let call = format!("{name}(");
+    let continues_name = |c: char| c.is_alphanumeric() || "._:".contains(c);
+    let mut code = source.lines().filter(|line| !is_comment(line));
+    code.any(|line| line.match_indices(&call).any(|(at, _)| !line[..at].ends_with(continues_name)))
 }

@@ -149,8 +149,11 @@ fn python_starters_agree_with_their_specs() {
     for (number, source) in sources(&specs, Language::Python).iter().enumerate() {
         folder.write(&format!("{number}.py"), source);
     }
+    // `python3` may be a slow wrapper script.
+    let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+    let interpreter = Run::from(asked.unwrap()).exits(0).stdout;
     try_all(&specs, &folder, |number| {
-        let mut python = Command::new("python3");
+        let mut python = Command::new(interpreter.trim_end());
         python.args(["-IS", &format!("{number}.py")]);
         python
     });
@@ -184,4 +187,12 @@ fn cpp_starters_agree_with_their_specs() {
         program.arg(number.to_string());
         program
     });
+}
+
+#[test]
+fn an_open_clause_stays_a_comment() {
+    let (spec, clause) = (Spec::parse("n: 1..9").unwrap(), "all are different(or small(er))\\");
+    let source = Starter::Validator.source(&spec, Language::Cpp, &[clause.into()]);
+    assert!(source.contains("// - all are different(or small(er))\n"), "{source}");
+    assert!(!source.contains("rng"), "{source}");
 }
