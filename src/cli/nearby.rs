@@ -78,6 +78,10 @@ impl Finder {
         self.take(self.nearby.interactors(), "interactor", "--interactor ")
     }
 
+    pub fn validator(&mut self) -> Result<Option<PathBuf>> {
+        self.take(self.nearby.validators(), "validator", "--validator ")
+    }
+
     pub fn tests(&mut self) -> Result<Option<PathBuf>> {
         self.take(self.nearby.test_folders(), "tests", "--tests ")
     }

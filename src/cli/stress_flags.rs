@@ -108,6 +108,9 @@ impl StressFlags {
     pub fn complete(&mut self, mut finder: Finder) -> Result<()> {
         self.beside = finder.clues(self.statement.is_some(), !self.samples.is_empty());
         self.grading.complete(&mut finder)?;
+        if self.validator.is_none() {
+            self.validator = finder.validator()?.map(|path| path.to_string_lossy().into_owned());
+        }
         finder.announce();
         Ok(())
     }

@@ -136,6 +136,12 @@ impl Nearby {
         self.named(&INTERACTOR_WORDS)
     }
 
+    pub fn validators(&self) -> Vec<PathBuf> {
+        // Kattis calls a checker a validator too, and that one is handed files.
+        let reads_input = |path: &PathBuf| !crate::text::read_lossy(path).contains("argv[2]");
+        self.named(&VALIDATOR_WORDS).into_iter().filter(reads_input).collect()
+    }
+
     /// The programs that one more in this `role` would hide, or tie with.
     pub fn in_role(&self, role: Starter) -> Vec<PathBuf> {
         self.named(match role {

@@ -179,6 +179,22 @@ fn a_filled_interactor_finds_a_bug() {
     }
 }
 
+#[test]
+fn stress_and_shrink_find_a_validator() {
+    if !has("python3") {
+        return;
+    }
+    let folder = with_solution(WRONG);
+    folder.write("brute.py", RIGHT);
+    folder.write("input.spec", format!("{SPEC}# Open: there is no 1\n"));
+    folder.refute("add validator").exits(0);
+    folder.refute(STRESS).exits(2).complains("this program is not filled in yet");
+    fill(&folder, "validator.py", "assert 1 not in a");
+    folder.write("big.in", "3\n5 9 7\n");
+    folder.refute("shrink big.in sol.py").exits(1).complains("validator.py as the validator");
+    assert_eq!(folder.read(".refute/sol/1.in"), "2\n2 3\n");
+}
+
 fn with_failure(files: &[(&str, &str)]) -> Folder {
     let saved = [
         ("sol.py", ""),
