@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use clap::{Subcommand, ValueEnum};
-use refute_generators::{Code, Format, Language, Spec, Starter};
+use refute_generators::{Code, Format, Language, Open, Spec, Starter};
 
 use super::nearby::main_solution;
 use super::{Status, add_test, infer};
@@ -88,8 +88,18 @@ pub fn run(args: Args) -> Result<Status> {
 fn add_spec(flags: &FormatFlags) -> Result<String> {
     refuse_existing(Path::new(SPEC))?;
     let folder = Folder::current()?;
-    files::write_new(SPEC.as_ref(), infer::spec_text(&folder.format(flags)?).as_bytes())?;
-    Ok(format!("Wrote {SPEC}. Check it against the statement, then run: {}", folder.stress()))
+    let format = folder.format(flags)?;
+    let mut text = infer::spec_text(&format);
+    if format.open.contains(&Open::Layout) {
+        text += &format!("{}{}\n", problem::SpecFile::OPEN, infer::describe(&Open::Layout));
+    }
+    files::write_new(SPEC.as_ref(), text.as_bytes())?;
+    let task = if format.open.is_empty() {
+        "Check it against the statement"
+    } else {
+        "Settle each `# Open:` line and delete it"
+    };
+    Ok(format!("Wrote {SPEC}. {task}, then run: {}", folder.stress()))
 }
 
 fn add_program(role: Starter, flags: &ProgramFlags) -> Result<String> {
@@ -97,9 +107,20 @@ fn add_program(role: Starter, flags: &ProgramFlags) -> Result<String> {
         Ending::Py => ("py", Language::Python),
         Ending::Cpp => ("cpp", Language::Cpp),
     };
-    let name = format!("{}.{ending}", role.name());
+    // In a contest's folder, a helper for `a.spec` must not serve the other problems too.
+    let stem = flags.spec.as_deref().and_then(Path::file_stem);
+    let solutions = all_files().solutions();
+    let owner = stem.filter(|&stem| {
+        solutions.len() > 1 && solutions.iter().any(|path| path.file_stem() == Some(stem))
+    });
+    let prefix = owner.map(|stem| format!("{}_", stem.to_string_lossy())).unwrap_or_default();
+    let name = format!("{prefix}{}.{ending}", role.name());
     refuse_existing(name.as_ref())?;
-    all_files().in_role(role).iter().try_for_each(|path| refuse_existing(path))?;
+    let rivals = all_files().in_role(role);
+    rivals
+        .iter()
+        .filter(|path| files::name(path).starts_with(&prefix))
+        .try_for_each(|path| refuse_existing(path))?;
 
     let folder = Folder::current()?;
     let (spec, open) = folder.spec(flags)?;
@@ -172,9 +193,9 @@ impl Folder {
         }
         ensure!(paths.len() < 2, "there are several specs here; name one with --spec FILE");
         if let Some(path) = paths.first() {
-            let spec = problem::load_spec(path, &[])?.spec;
-            let open = infer::open_clauses(spec.source());
-            return Ok((spec, open));
+            let file = problem::load_spec(path, &[])?;
+            let open = file.open_clauses();
+            return Ok((file.spec, open));
         }
         let format = self.format(&flags.format)?;
         Ok((format.spec, format.open.iter().map(infer::describe).collect()))

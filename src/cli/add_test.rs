@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::job::Saved;
 use crate::problem::{self, Nearby, Test, cph};
 use crate::program::Source;
-use crate::stress::StoredInput;
+use crate::stress::{LEARNED_FORMAT, StoredInput};
 use crate::{files, report, text};
 
 /// Add the newest saved failure to the tests beside the solution
@@ -53,10 +53,15 @@ pub fn run(args: Args) -> Result<String> {
         let answer = failure.answer.as_deref();
         cph::add_test(path, as_text(&failure.text)?, as_text(answer.unwrap_or_default())?)?;
         let lack = if answer.is_none() { ", with no expected output" } else { "" };
-        return Ok(format!(
+        let added = format!(
             "Added {from} to {}{lack}. Open {solution} again in the editor to see it.",
             path.display()
-        ));
+        );
+        // `judge` takes a folder of tests ahead of the editor's file.
+        if nearby.test_folders().is_empty() || answer.is_none() {
+            return Ok(added);
+        }
+        report::note(added);
     }
 
     let existing = nearby.test_folders().into_iter().next();
@@ -93,7 +98,8 @@ fn newest_valid(solution: &Source, args: &Args) -> Result<StoredInput> {
         return Ok(newest);
     }
     let path = newest.path.display();
-    if let Some(original) = stored.find(|other| other.minimised_to.as_ref() == Some(&newest.path)) {
+    let original = stored.find(|other| other.minimised_to.as_ref() == Some(&newest.path));
+    if let Some(original) = original.filter(|_| newest.conditions == [LEARNED_FORMAT]) {
         report::note(format_args!(
             "{path} was minimised under a guessed format, so this takes the input that it came \
              from. If {path} is valid, --valid adds that."

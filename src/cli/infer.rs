@@ -10,12 +10,10 @@ use super::{Status, notify};
 use crate::cancel::Cancel;
 use crate::job;
 use crate::judge::{Role, Sources};
-use crate::problem::{Sample, StatementFile};
+use crate::problem::{Sample, SpecFile, StatementFile};
 use crate::program::Source;
 use crate::report::{self, Progress};
 use crate::stress::{GeneratorProgram, examples_of};
-
-const OPEN: &str = "# Open: ";
 
 /// Print a spec read from a statement, or learned from sample inputs or a generator
 #[derive(clap::Args)]
@@ -123,13 +121,9 @@ pub fn describe(open: &Open) -> String {
 /// The spec, with a comment for each clause and limit that is open.
 pub fn spec_text(format: &Format) -> String {
     let clauses = format.open.iter().filter(|open| **open != Open::Layout);
-    let comments = String::from_iter(clauses.map(|open| format!("{OPEN}{}\n", describe(open))));
+    let comments =
+        String::from_iter(clauses.map(|open| format!("{}{}\n", SpecFile::OPEN, describe(open))));
     format!("{}{comments}", format.spec.source())
-}
-
-/// What the comments of such a text still call open.
-pub fn open_clauses(spec_text: &str) -> Vec<String> {
-    spec_text.lines().filter_map(|line| line.strip_prefix(OPEN)).map(String::from).collect()
 }
 
 fn generate_examples(generator: &str, args: &Args) -> Result<Vec<Vec<u8>>> {

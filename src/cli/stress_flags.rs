@@ -1,7 +1,7 @@
 //! The flags that `stress` and `shrink` share, and the way back from them to a command line.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -108,7 +108,12 @@ impl StressFlags {
     pub fn complete(&mut self, mut finder: Finder) -> Result<()> {
         self.beside = finder.clues(self.statement.is_some(), !self.samples.is_empty());
         self.grading.complete(&mut finder)?;
-        if self.validator.is_none() {
+        // A validator can hide a bug, so one beside a stranger's solution is not taken.
+        let folder = Path::new(&self.solution).parent();
+        let mut named = self.reference.iter().map(Path::new).chain(self.spec.spec.as_deref());
+        let is_own =
+            !self.build.sandbox && named.all(|path| !path.is_file() || path.parent() == folder);
+        if self.validator.is_none() && is_own {
             self.validator = finder.validator()?.map(|path| path.to_string_lossy().into_owned());
         }
         finder.announce();

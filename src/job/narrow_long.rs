@@ -14,6 +14,10 @@ const SEARCH_TIME: Duration = Duration::from_secs(1);
 /// search's result stands without this, so a copy that does not build is passed over.
 pub fn warning(tester: &Tester, seed: u64) -> Option<String> {
     let (source, programs) = (&tester.solution.source, tester.programs);
+    // The copy has to reach the solution's headers, which would open its folder to a sandboxed build.
+    if programs.options.sandbox {
+        return None;
+    }
     let (line, code) = portability::with_narrow_long(source)?;
     let folder = files::temporary_folder("long").ok()?;
     let path = folder.path().join(source.path()?.file_name()?);

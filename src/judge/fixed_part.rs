@@ -23,6 +23,9 @@ pub struct FixedPart {
     is_certain: AtomicBool,
     /// Set once an output has differed from the answer in another part only.
     has_overlooked: AtomicBool,
+    /// Set once cases could not be told apart, so that only the first was compared.
+    has_skipped_cases: AtomicBool,
+    has_differed: AtomicBool,
 }
 
 /// How many lines one case's answer takes. A line with an outcome is not counted.
@@ -54,14 +57,15 @@ struct Head {
 
 impl FixedPart {
     pub fn new(stated: SeveralAnswers, builtin: Builtin, samples: &[Sample]) -> Self {
-        let (has_optimum, is_certain) = (stated.has_optimum.into(), stated.is_certain.into());
         let mut part = Self {
+            has_optimum: stated.has_optimum.into(),
+            is_certain: stated.is_certain.into(),
             stated,
             builtin,
             layout: None,
-            has_optimum,
-            is_certain,
             has_overlooked: false.into(),
+            has_skipped_cases: false.into(),
+            has_differed: false.into(),
         };
         let answers = Vec::from_iter(samples.iter().filter_map(|sample| {
             Some((part.count_cases(&sample.input), Text::new(sample.answer.as_ref()?)))
@@ -93,7 +97,13 @@ impl FixedPart {
             self.has_overlooked.store(true, Relaxed);
             return None;
         }
+        self.has_differed.fetch_or(fixed.is_some(), Relaxed);
         fixed.or(Some(anywhere))
+    }
+
+    /// Whether the differences so far may all have been another right answer.
+    pub fn may_be_right(&self) -> bool {
+        !self.has_differed.load(Relaxed)
     }
 
     /// The first difference in the fixed part.
@@ -101,9 +111,15 @@ impl FixedPart {
         let (output, answer) = (Text::new(output), Text::new(answer));
         let cases = self.count_cases(input);
         let split = |text| self.split(text, cases, self.layout?);
-        let pairs = match split(&output).zip(split(&answer)) {
-            Some((got, expected)) => Vec::from_iter(got.into_iter().zip(expected)),
-            None => vec![(&output.lines[..], &answer.lines[..])],
+        let pairs = match (split(&output), split(&answer)) {
+            (Some(got), Some(expected)) => Vec::from_iter(got.into_iter().zip(expected)),
+            (None, Some(expected)) if let Some(lack) = self.lack(&output, &answer, &expected) => {
+                return Some(lack);
+            }
+            _ => {
+                self.has_skipped_cases.store(true, Relaxed);
+                vec![(&output.lines[..], &answer.lines[..])]
+            }
         };
         pairs.into_iter().find_map(|(got, expected)| {
             let (got, expected) = (self.head(&output, got), self.head(&answer, expected));
@@ -112,10 +128,30 @@ impl FixedPart {
                 let start = |head: Head| head.outcome.or(head.first);
                 return Some(mismatch(&output, start(got), &answer, start(expected)));
             }
+            let is_refusal =
+                [&b"no"[..], b"impossible", b"-1"].contains(&&outcome(&answer, &expected)[..]);
             let differs = self.has_optimum.load(Relaxed)
+                && !is_refusal
                 && !self.is_same_value(output.word(&got.first), answer.word(&expected.first));
             differs.then(|| mismatch(&output, got.first, &answer, expected.first))
         })
+    }
+
+    /// The first of the answer's outcomes that the output lacks. However that is laid out, and whatever
+    /// its witnesses are, it has to hold them all in order.
+    fn lack(&self, output: &Text, answer: &Text, cases: &[&[Line]]) -> Option<Mismatch> {
+        let mut tokens = output.lines.iter().flatten().map(|token| &output.bytes[token.clone()]);
+        let mut outcomes =
+            cases.iter().map(|case| self.head(answer, case).outcome).filter(Option::is_some);
+        let missing = outcomes.find(|outcome| {
+            !tokens.any(|token| token.eq_ignore_ascii_case(answer.word(outcome)))
+        })?;
+        let message = format!("the output lacks a `{}`", answer.word(&missing).escape_ascii());
+        Some(Mismatch { message, ..mismatch(output, None, answer, missing) })
+    }
+
+    pub fn has_optimum(&self) -> bool {
+        self.has_optimum.load(Relaxed)
     }
 
     /// Takes in a reference's output on a sample, and says whether that may be right. A value in
@@ -142,8 +178,11 @@ impl FixedPart {
         if self.has_optimum.load(Relaxed) {
             parts.push("the optimal value".into());
         }
-        let is_first_only = self.stated.has_cases && self.layout.is_none();
-        let extent = if is_first_only { " of the first case" } else { "" };
+        let extent = if self.has_skipped_cases.load(Relaxed) {
+            ", in some inputs only for the first case"
+        } else {
+            ""
+        };
         Some(if parts.is_empty() {
             "Several answers are right, so the output was not checked.".into()
         } else {
@@ -208,12 +247,18 @@ impl FixedPart {
 
     /// What is no number cannot be the optimum. Fractions are printed to any number of digits.
     fn is_same_value(&self, got: &[u8], expected: &[u8]) -> bool {
-        let is_number = str::from_utf8(expected).is_ok_and(|text| text.parse::<f64>().is_ok());
-        let builtin = match self.builtin {
-            Builtin::Float(_) => self.builtin,
-            _ => Builtin::Float(1e-2),
-        };
-        !is_number || builtin.compare_bytes(got, expected).is_none()
+        let parse = |token| str::from_utf8(token).ok()?.parse::<f64>().ok();
+        let Some(value) = parse(expected) else { return true };
+        let decimals = |token: &[u8]| token.iter().rev().position(|&byte| byte == b'.');
+        match (self.builtin, decimals(got).into_iter().chain(decimals(expected)).min()) {
+            (Builtin::Float(_), _) | (_, None) => {
+                self.builtin.compare_bytes(got, expected).is_none()
+            }
+            (_, Some(digits)) => {
+                let error = 0.1f64.powi(digits as i32).max(value.abs() * 1e-5);
+                parse(got).is_some_and(|got| (got - value).abs() <= error)
+            }
+        }
     }
 }
 
@@ -302,7 +347,15 @@ mod tests {
         );
         // A witness that reads like an outcome must not shift the cases.
         assert_eq!(message(&part, "2\n", "YES\nno\nYES\na\n", "YES\non\nYES\nb\n"), None);
-        assert!(part.unchecked().unwrap().ends_with("but the YES or NO."));
+        assert!(
+            part.unchecked()
+                .unwrap()
+                .ends_with("but the YES or NO, in some inputs only for the first case.")
+        );
+        assert_eq!(
+            message(&part, "2\n", "YES\nba\n", "YES\nab\nNO\n").unwrap(),
+            "the output lacks a `NO`"
+        );
     }
 
     #[test]
@@ -325,6 +378,9 @@ mod tests {
             ("Print an array with the maximum possible sum.", "1\n"),
             ("Print the array. Then print the least total cost.", "1\n5\n"),
             ("Print the least cost and the vertex.", "1 5\n"),
+            ("Print a vertex of maximum degree.", "1\n"),
+            ("Print a point minimizing the maximum distance.", "1\n"),
+            ("Print the number of moves k (at most the maximum allowed).", "1\n"),
         ] {
             assert_eq!(
                 message(&part(text, "1\n", answer), "1\n", "2\n5\n", "1\n5\n"),
@@ -334,6 +390,8 @@ mod tests {
         }
         let part = part("Print the least cost, and then the vertex.", "1\n", "1\n5\n");
         assert!(message(&part, "1\n", "2\n5\n", "1\n5\n").is_some());
+        assert!(message(&part, "1\n", "100.50\n5\n", "100.00\n5\n").is_some());
+        assert_eq!(message(&part, "1\n", "0.333\n4\n", "0.33333\n5\n"), None);
         assert!(part.learn(b"1\n", b"2\n5\n", b"1\n5\n"));
         assert_eq!(message(&part, "1\n", "2\n5\n", "1\n5\n"), None);
     }

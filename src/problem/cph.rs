@@ -86,7 +86,9 @@ pub fn add_test(path: &Path, input: &str, output: &str) -> Result<()> {
     let newest = tests.iter().filter_map(|test| test["id"].as_u64()).max().unwrap_or(0);
     let test = json!({ "id": newest.saturating_add(1), "input": input, "output": output });
     json.insert_str(end, &format!("{}{test}", if tests.is_empty() { "" } else { "," }));
-    files::write_whole(path, json.as_bytes())
+    let (target, permissions) = (path.canonicalize()?, path.metadata()?.permissions());
+    files::write_whole(&target, json.as_bytes())?;
+    Ok(std::fs::set_permissions(target, permissions)?)
 }
 
 /// The tests in a problem's JSON, and the place of the bracket that closes their list.

@@ -26,6 +26,19 @@ pub fn load_spec(path: &Path, with: &[Narrowing]) -> Result<SpecFile> {
 }
 
 impl SpecFile {
+    /// Starts a comment on a rule that refute could not write into the spec.
+    pub const OPEN: &str = "# Open: ";
+
+    /// What such comments still call open.
+    pub fn open_clauses(&self) -> Vec<String> {
+        self.spec
+            .source()
+            .lines()
+            .filter_map(|line| line.strip_prefix(Self::OPEN))
+            .map(String::from)
+            .collect()
+    }
+
     /// Gives an error its file, line and column, and shows the line with carets at the cause.
     pub fn explain(&self, error: SpecError) -> anyhow::Error {
         explain(&self.path, self.spec.source(), error)

@@ -6,9 +6,9 @@ use regex_lite::{Captures, Regex};
 
 use super::Source;
 
-/// A comment, a string, a character, or a run of the words that `long` is used with.
+/// A comment, a string, a character, a literal such as `1L`, or a run of the words that `long` is used with.
 static PIECE: LazyLock<Regex> = LazyLock::new(|| {
-    let piece = r#"//[^\n]*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|\b(?:(?:long|int|unsigned|signed|double)\b\s*)+"#;
+    let piece = r#"//[^\n]*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|\b\d+[lL]\b|\b(?:(?:long|int|unsigned|signed|double)\b\s*)+"#;
     Regex::new(piece).expect("a valid pattern")
 });
 
@@ -30,7 +30,7 @@ pub fn windows_format(source: &Source) -> Option<String> {
     Some(format!("{source}:{} uses `%I64d`", line_at(&code, found.start())))
 }
 
-/// The first line with a lone `long`, and the code with `int` in the place of each.
+/// The first line with a lone `long`, and the code with 32 bits for each.
 pub fn with_narrow_long(source: &Source) -> Option<(usize, String)> {
     narrowed(&unguarded_code(source)?)
 }
@@ -41,15 +41,20 @@ fn narrowed(code: &str) -> Option<(usize, String)> {
             && piece.matches("long").count() == 1
             && !piece.contains("double")
     };
-    let first = PIECE.find_iter(code).find(|piece| is_lone_long(piece.as_str()))?;
+    let is_literal = |piece: &str| piece.starts_with(|c: char| c.is_ascii_digit());
+    let first = PIECE
+        .find_iter(code)
+        .find(|piece| is_lone_long(piece.as_str()) || is_literal(piece.as_str()))?;
     // After `#define long int64_t`, the word means something else.
     if code.contains("define long") {
         return None;
     }
     let narrow = PIECE.replace_all(code, |found: &Captures| match &found[0] {
         piece if piece.starts_with('"') => piece.replace("%ld", "%d").replace("%lu", "%u"),
-        piece if is_lone_long(piece) && piece.contains("int") => piece.replace("long", ""),
-        piece if is_lone_long(piece) => piece.replace("long", "int"),
+        piece if is_literal(piece) => piece.replace(['l', 'L'], ""),
+        // Many templates define `int` as `long long`.
+        piece if piece.trim_end() == "long" => piece.replace("long", "signed"),
+        piece if is_lone_long(piece) => piece.replace("long", ""),
         piece => piece.to_owned(),
     });
     Some((line_at(code, first.start()), narrow.into_owned()))
@@ -64,7 +69,7 @@ mod tests {
         let wide = "long long a; // long\nlong double b; unsigned long long int c;\n";
         assert_eq!(narrowed(wide), None);
         let (line, code) =
-            narrowed(&format!("{wide}long x; long int y; scanf(\"%ld long\");")).unwrap();
-        assert_eq!((line, code), (3, format!("{wide}int x;  int y; scanf(\"%d long\");")));
+            narrowed(&format!("{wide}long x = 1L; long int y; scanf(\"%ld long\");")).unwrap();
+        assert_eq!((line, code), (3, format!("{wide}signed x = 1;  int y; scanf(\"%d long\");")));
     }
 }

@@ -49,5 +49,5 @@ use second_build::SecondBuild;
 pub use shrink::{InvalidInput, shrink};
 pub use slowest::Slowest;
 pub use strategy::GeneratorProgram;
-pub use suspect::input_conditions;
+pub use suspect::{LEARNED_FORMAT, input_conditions};
 pub use tester::{FaultOnInput, Guidance, ReferenceFault, Tester};

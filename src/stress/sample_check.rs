@@ -91,13 +91,14 @@ fn check_reference(tester: &Tester, reference: &BuiltReference, sample: &Sample)
             return Ok(true);
         }
     };
-    if tester
-        .premises
-        .fixed_part
-        .as_ref()
-        .is_some_and(|part| part.learn(&sample.input, &output, answer))
-    {
-        return Ok(true);
+    if let Some(part) = &tester.premises.fixed_part {
+        let had_optimum = part.has_optimum();
+        if part.learn(&sample.input, &output, answer) {
+            if had_optimum && !part.has_optimum() {
+                tester.warn(format!("the reference {source} gives another value than {name}, so that value is not compared. If it is an optimum, mend the reference"));
+            }
+            return Ok(true);
+        }
     }
     let judgement = grading.checker.check(&sample.input, &output, answer)?;
     if judgement.is_accepted {

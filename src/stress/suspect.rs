@@ -98,6 +98,15 @@ pub fn format_conditions(tester: &Tester) -> Vec<String> {
         _ if !tester.programs.validators.is_empty() => Vec::new(),
         InputFormat::Found { format, .. } => format.open.iter().map(condition).collect(),
         InputFormat::OfExamples => vec![GUESSED_FORMAT.into()],
+        InputFormat::Given(file) => {
+            let path = file.path.display();
+            let clauses = file.open_clauses().into_iter();
+            clauses
+                .map(|clause| {
+                    format!("the input is right as to \"{clause}\", which {path} calls open")
+                })
+                .collect()
+        }
         _ => Vec::new(),
     }
 }

@@ -1,7 +1,7 @@
 //! What a contestant reads first, and what differs between this machine and the judge's.
 
 use crate::common::{Folder, has};
-use crate::suspects::{FIRST, LARGEST, PROMISE, statement};
+use crate::suspects::{FIRST, LARGEST, PROMISE, SPEC, statement};
 
 #[test]
 fn three_lines_give_the_result_the_trust_in_it_and_the_next_command() {
@@ -98,4 +98,32 @@ fn a_natural_attempt_at_a_spec_works_or_gets_the_spelling() {
     ] {
         generate(&format!("n: 1..9\n{attempt}")).exits(2).complains(spelling);
     }
+}
+
+#[test]
+fn a_rule_that_a_spec_still_calls_open_keeps_a_failure_a_suspect() {
+    if !has("python3") {
+        return;
+    }
+    let text = statement(PROMISE, "The largest.");
+    let folder =
+        Folder::with(&[("statement.txt", &text), ("sol.py", FIRST), ("brute.py", LARGEST)]);
+    folder.refute("add spec").exits(0).prints("Settle each `# Open:` line");
+    folder.refute("stress sol.py --seed 1").exits(3).prints("which input.spec calls open");
+    folder.write("input.spec", folder.read("input.spec").replace("# Open:", "#"));
+    folder.refute("stress sol.py --seed 1").exits(1);
+}
+
+#[test]
+fn a_validator_beside_a_strangers_solution_is_not_taken() {
+    if !has("python3") {
+        return;
+    }
+    let folder = Folder::with(&[
+        ("in.spec", SPEC),
+        ("brute.py", LARGEST),
+        ("ann/sol.py", FIRST),
+        ("ann/validator.py", "assert input() == '1'\n"),
+    ]);
+    folder.refute("stress ann/sol.py brute.py --spec in.spec --seed 1 --runs 200").exits(1);
 }

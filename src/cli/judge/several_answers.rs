@@ -30,7 +30,7 @@ pub fn conclude(part: &FixedPart, status: Status, solutions: &[SolutionResult]) 
         solution.verdict == Some(Verdict::WA)
             && solution.tests.iter().all(|test| matches!(test.verdict, Verdict::AC | Verdict::WA))
     };
-    if part.stated.is_certain || status != Status::Failure || !solutions.iter().all(only_differs) {
+    if !part.may_be_right() || status != Status::Failure || !solutions.iter().all(only_differs) {
         return status;
     }
     let why = explanation(part);

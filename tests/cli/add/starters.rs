@@ -36,7 +36,7 @@ const UNWRITTEN: [&str; 2] = [
 
 fn specs() -> Vec<&'static str> {
     let (_, cookbook) =
-        include_str!("../../../docs/spec-language.md").split_once("## Cookbook").unwrap();
+        include_str!("../../../docs/reference/spec-language.md").split_once("## Cookbook").unwrap();
     let recipes = cookbook.split("```spec\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     recipes.chain(WRITTEN).chain(UNWRITTEN).collect()
 }

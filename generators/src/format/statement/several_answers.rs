@@ -29,7 +29,9 @@ impl SeveralAnswers {
             is_certain,
             outcomes: outcomes(output),
             has_optimum: has_optimum(output),
-            has_cases: for_each_case.is_match(output),
+            has_cases: for_each_case.is_match(output)
+                || re!(r"(?i)number of (test ?cases|scenarios|data ?sets)")
+                    .is_match(sections.input.as_deref().unwrap_or_default()),
         })
     }
 }
@@ -91,16 +93,24 @@ fn has_optimum(output: &str) -> bool {
     let optimum = re!(
         r"(?i)\bm[ia][nx]im(um|al) (possible )?\w+|\b(smallest|largest|least|greatest|shortest|longest|fewest|optimal|highest|lowest|biggest) (\w+ ){0,2}(number|amount|cost|length|value|sum|total|time|size|count|distance|price|score|weight|profit)\b|\b(length|size|cost|weight) of (the|a) (\w+est|m[ia][nx]im|optimal)|((ини|акси)мальн|аи(мен|бол)ьш)\S* (\S+ )?(количеств|числ|стоимост|длин|сумм|врем|значени)|(整数|表示|输出)[^。，]{0,12}最[小大少多短长]"
     );
-    let describes_witness = re!(
-        r"(?i)\b(with|such|that|which|so|having|has|any|if|where|two|three|integers|numbers|lines|(sub)?(string|array|sequence|set)|permutation|lexicographically|index|position|id|number of (the|an?))\b|方案|序列|个整数.*个整数|[nmk] ?个"
+    // Only these words, a name and its limits may stand between the verb and the optimum.
+    let plain_lead = re!(
+        r"(?i)^\w+(\([^()]*\)|[ $,:—–-]|\b(of|an?|the|one|single|only|first|line|output|in|on|integer|number|real|positive|non|negative|required|which|should|be|is|equal|to|representing|denoting|\w{1,3})\b)*$"
+    );
+    let names_witness = re!(
+        r"(?i)\b(any|two|number of (the|an?)? ?$|(sub)?(string|array|sequence|set)\b|permutation)|方案|序列|个整数.*个整数|[nmk] ?个"
     );
     for sentence in sentences(output).filter(|sentence| asks.is_match(sentence)) {
         if let Some(found) = optimum.find(sentence) {
             // A condition before the request, as in "If it is possible, print …", is no part of it.
             let start =
                 asks.find_iter(&sentence[..found.end()]).last().map_or(0, |ask| ask.start());
-            let lead = &sentence[start.min(found.start())..found.end()];
-            return !describes_witness.is_match(lead);
+            let start = start.min(found.start());
+            let lead = &sentence[start..found.start()];
+            let is_english = found.as_str().is_ascii();
+            return (!is_english || plain_lead.is_match(lead))
+                && !names_witness.is_match(lead)
+                && !names_witness.is_match(&sentence[start..found.end()]);
         }
         let announces = re!(
             r"(?i)\b(two|three|\d) lines\b|as follows|following format|:$|answer to the problem"
