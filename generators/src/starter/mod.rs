@@ -49,8 +49,12 @@ impl Starter {
         writer.walk();
 
         let (frames, helpers, divider) = match language {
-            Language::Python => (include_str!("frames.py"), include_str!("helpers.py"), "#### "),
-            Language::Cpp => (include_str!("frames.cpp"), include_str!("helpers.cpp"), "//// "),
+            Language::Python => {
+                (include_str!("frames.py.txt"), include_str!("helpers.py.txt"), "#### ")
+            }
+            Language::Cpp => {
+                (include_str!("frames.cpp.txt"), include_str!("helpers.cpp.txt"), "//// ")
+            }
         };
         let mut frames = frames.split(divider);
         let frame = frames.find_map(|frame| frame.strip_prefix(self.name())).expect("each has one");
