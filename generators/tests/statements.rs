@@ -510,6 +510,13 @@ fn a_limit_survives_the_ways_in_which_it_could_be_lost() {
             "AB\n",
             "A1\n",
         ),
+        (
+            &format!(
+                "{cases}. The sum of all n (over all test cases and all i) does not exceed 7."
+            ),
+            "2\n1\n2\n",
+            "2\n4\n4\n",
+        ),
         (words, "ab\n2\na\nb\n", "ab\n2\naaa\nbbb\n"),
         (
             &format!(

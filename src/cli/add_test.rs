@@ -85,7 +85,13 @@ pub fn run(args: Args) -> Result<String> {
     let [input, answer] = free_names(&folder, &tests);
     files::write_new(&input, &failure.text)?;
     failure.answer.iter().try_for_each(|text| files::write_new(&answer, text))?;
-    Ok(format!("Added {from} as {}. Next, run: refute judge {typed}", input.display()))
+    // An interactive problem's other tests may be dialogues, which its interactor cannot read.
+    let only = if nearby.interactors().is_empty() {
+        String::new()
+    } else {
+        format!(" --tests {}", report::quote(&input.to_string_lossy()))
+    };
+    Ok(format!("Added {from} as {}. Next, run: refute judge {typed}{only}", input.display()))
 }
 
 /// The newest failure; or if that may be invalid, the valid input that it was minimised from.

@@ -6,8 +6,8 @@ use crate::judge::GradingPlan;
 use crate::problem::{CheckerChoice, Kind, Problem, Protocol};
 use crate::program::Source;
 
-pub(super) const NO_INTERACTOR: &str = "the problem is interactive, and has no interactor. Add \
-    interactor.cpp or give --interactor PROGRAM, or answer the solution yourself with `refute run`";
+pub(super) const NO_INTERACTOR: &str = "the problem is interactive, and has no interactor. Start one with \
+    `refute add interactor`, give --interactor PROGRAM, or answer the solution yourself with `refute run`";
 
 #[derive(Clone, Debug, Default)]
 pub struct GradingOptions {

@@ -71,12 +71,13 @@ impl Beside {
         }
         if let Some(file) = statement {
             let judging = stated.judging.insert(&file.statement.judging);
+            stated.is_interactive = judging.is_interactive;
             stated.limits.push((&file.path, GivenLimits::of(judging.seconds, judging.mebibytes)));
         }
         if let Some(path) = &self.editors_problem {
             let saved = cph::read(path)?;
             stated.limits.push((path, GivenLimits::of(saved.seconds(), saved.mebibytes())));
-            stated.is_interactive = saved.interactive;
+            stated.is_interactive |= saved.interactive;
         }
         Ok(stated)
     }

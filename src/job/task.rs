@@ -50,8 +50,11 @@ impl Setup {
             Task::Shrink(path, time) => stress::shrink(&tester, path, time),
         };
         let mut outcome = result.map_err(|error| running.explain(error, &tester))?;
-        outcome.tally.unchecked =
-            self.premises.fixed_part.as_ref().and_then(|part| part.unchecked());
+        // With no reference, not even the fixed part was compared.
+        if self.sources.reference.is_some() {
+            outcome.tally.unchecked =
+                self.premises.fixed_part.as_ref().and_then(|part| part.unchecked());
+        }
         if let (Task::Search(plan, _), None) = (task, &outcome.counterexample)
             && !outcome.interrupted
             && self.may_be_for_windows

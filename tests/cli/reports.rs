@@ -127,3 +127,20 @@ fn a_validator_beside_a_strangers_solution_is_not_taken() {
     ]);
     folder.refute("stress ann/sol.py brute.py --spec in.spec --seed 1 --runs 200").exits(1);
 }
+
+#[test]
+fn an_interactive_statement_asks_for_an_interactor_and_gives_the_format_of_a_hack() {
+    let text = "This is an interactive problem.\nInput\nRead the replies.\nHacks\n\
+        Use this format. The only line contains an integer x (1 <= x <= 99).\n";
+    let folder = Folder::with(&[
+        ("statement.txt", text),
+        ("sol.py", "print(1)\n"),
+        ("samples/1.in", "<\n=\n"),
+        ("samples/1.ans", "50\n25\n"),
+    ]);
+    for command in ["stress", "judge"] {
+        folder.refute(&format!("{command} sol.py")).exits(2).complains("`refute add interactor`");
+    }
+    folder.refute("add spec").exits(0);
+    assert_eq!(folder.read("input.spec"), "x: 1..99\n");
+}

@@ -78,7 +78,11 @@ impl FormatSearch {
 }
 
 impl Format {
-    pub fn find(evidence: Evidence) -> FormatSearch {
+    pub fn find(mut evidence: Evidence) -> FormatSearch {
+        // The samples are dialogues then, and the programs read replies, not a test.
+        if evidence.statement.is_some_and(Statement::has_hack_format) {
+            (evidence.samples, evidence.programs) = (&[], &[]);
+        }
         let pasted = evidence.statement.iter().flat_map(|statement| statement.samples());
         let all = distinct(
             evidence.samples.iter().copied().chain(pasted.map(|sample| sample.input.as_bytes())),

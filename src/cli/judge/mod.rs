@@ -195,6 +195,7 @@ fn judge(args: &Args, failed: &mut HashSet<String>) -> Result<Status> {
     let pages = args.feedback.paths(&setup)?;
     let (mut judged, mut gap) = (Judged::new(tests, setup.limits.cpu, setup.spec.as_ref()), "");
     let mut solutions = setup.judge(|result| {
+        setup.plan.fixed_part.as_deref().into_iter().for_each(several_answers::warn_of_unchecked);
         if page_file.is_some() || !pages.is_empty() {
             judged.add(result);
         }

@@ -20,12 +20,14 @@ pub fn refuse_marks(part: &FixedPart, args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// Says what was not checked. If it is in doubt whether there are several answers, all was, and a
-/// solution that only gave other answers is a suspect.
-pub fn conclude(part: &FixedPart, status: Status, solutions: &[SolutionResult]) -> Status {
+pub fn warn_of_unchecked(part: &FixedPart) {
     if let Some(unchecked) = part.unchecked() {
         report::warn(format_args!("{unchecked} To check the rest: refute add checker"));
     }
+}
+
+/// If it is in doubt whether there are several answers, a solution that only gave others is a suspect.
+pub fn conclude(part: &FixedPart, status: Status, solutions: &[SolutionResult]) -> Status {
     let only_differs = |solution: &SolutionResult| {
         solution.verdict == Some(Verdict::WA)
             && solution.tests.iter().all(|test| matches!(test.verdict, Verdict::AC | Verdict::WA))

@@ -13,6 +13,8 @@ pub struct Judging {
     /// Whether an answer's letters may be in either case.
     pub ignores_case: bool,
     pub several_answers: Option<SeveralAnswers>,
+    /// Whether a solution talks with the judge, so that the samples are dialogues.
+    pub is_interactive: bool,
     /// Whether the text has the number -1, so that an answer may be that.
     pub mentions_minus_one: bool,
 }
@@ -32,7 +34,8 @@ impl Judging {
             tolerance,
             ignores_case: re!(ANY_CASE).is_match(output),
             several_answers: SeveralAnswers::of(sections),
-            mentions_minus_one: mentions_minus_one(whole),
+            is_interactive: re!(r"(?im)\b(this|it) is an interactive (problem|task)|\bthis (problem|task) is interactive|^[#* ]*interaction( protocol)?[*: ]*$|[Ээ]то интерактивная задача|(这|本题)是一?道?交互题|インタラクティブな?問題|인터랙티브 문제").is_match(whole),
+mentions_minus_one: mentions_minus_one(whole),
         }
     }
 }

@@ -99,6 +99,11 @@ impl Statement {
         &self.sections.whole
     }
 
+    /// Whether it gives the format of an interactor's test.
+    pub(super) fn has_hack_format(&self) -> bool {
+        self.sections.has_hack_format && self.judging.is_interactive
+    }
+
     /// The samples within its text.
     pub fn samples(&self) -> &[Sample] {
         &self.sections.samples

@@ -24,6 +24,8 @@ pub struct Sections {
     pub output: String,
     /// Whatever else there is.
     pub notes: String,
+    /// Whether `input` is the format of a hack.
+    pub has_hack_format: bool,
     pub samples: Vec<Sample>,
     /// Samples whose input runs on into the answer, with nothing to show where.
     pub unsplit_samples: Vec<String>,
@@ -36,7 +38,8 @@ impl Sections {
         let mut parts = parts::parts(text);
         let mut sections = Sections::default();
         sections.take_samples(&mut parts);
-        if choose_input(&mut parts) == Some(Heading::Hacks) {
+        sections.has_hack_format = choose_input(&mut parts) == Some(Heading::Hacks);
+        if sections.has_hack_format {
             // The samples show a dialogue, which is not in the format of a hack.
             sections.samples.clear();
             sections.unsplit_samples.clear();

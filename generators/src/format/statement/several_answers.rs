@@ -72,6 +72,12 @@ fn outcomes(output: &str) -> Vec<String> {
             }
         }
     }
+    // Beside a NO, a number is a part of the witness.
+    if found.iter().any(|word| word.eq_ignore_ascii_case("no"))
+        && found.iter().any(|word| word.eq_ignore_ascii_case("yes"))
+    {
+        found.retain(|word| word.starts_with(char::is_alphabetic));
+    }
     let mut outcomes: Vec<String> = Vec::new();
     for word in found {
         if !outcomes.iter().any(|known| known.eq_ignore_ascii_case(&word)) {
