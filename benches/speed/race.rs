@@ -70,6 +70,26 @@ pub const TABLE: Table = Table {
             measure: |it| race(it, ["tiny_gen.cpp", "table.cpp", "brute.cpp"], None),
         },
         Row {
+            name: "C++ that sieves to 10^7",
+            problem: "max-subarray",
+            measure: |it| race(it, ["tiny_gen.cpp", "sieve.cpp", "brute.cpp"], None),
+        },
+        Row {
+            name: "C++ with a million global vectors",
+            problem: "max-subarray",
+            measure: |it| race(it, ["tiny_gen.cpp", "vectors.cpp", "brute.cpp"], None),
+        },
+        Row {
+            name: "C++ that fills 100 MB after it reads",
+            problem: "max-subarray",
+            measure: |it| race(it, ["tiny_gen.cpp", "memset.cpp", "brute.cpp"], None),
+        },
+        Row {
+            name: "Python that sieves to 10^6",
+            problem: "max-subarray",
+            measure: |it| race(it, ["tiny_gen.py", "sieve.py", "brute.py"], None),
+        },
+        Row {
             name: "Python with the usual preamble",
             problem: "max-subarray",
             measure: |it| race(it, ["tiny_gen.py", "preamble.py", "brute.py"], None),

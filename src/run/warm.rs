@@ -33,18 +33,20 @@ use super::{Executable, Parking, Request, interrupted, os};
 /// C code that gives the program that it is linked into warm starts, a seeded clock and filled memory.
 pub const STUB_SOURCE: &str = concat!(
     include_str!("stub/prelude.c"),
+    include_str!("stub/talk.c"),
     include_str!("stub/clock.c"),
+    include_str!("stub/costs.c"),
     include_str!("stub/fill.c"),
     include_str!("stub/trace.c"),
-    include_str!("stub/talk.c"),
+    include_str!("stub/early.c"),
     include_str!("stub/snapshot.c"),
     include_str!("stub/rewind.c"),
     include_str!("stub/park.c"),
     include_str!("stub/start.c"),
 );
 /// The compiler flag that has to go with [`STUB_SOURCE`] when linking.
-pub const STUB_LINK_FLAG: &str =
-    "-Wl,--wrap=time,--wrap=gettimeofday,--wrap=clock_gettime,--wrap=malloc";
+pub const STUB_LINK_FLAG: &str = "-Wl,--wrap=time,--wrap=gettimeofday,--wrap=clock_gettime,--wrap=malloc,\
+    --wrap=_ZNSt13random_device9_M_getvalEv";
 
 pub const PIPES_VARIABLE: &str = "REFUTE_PIPES";
 pub const CLOCK_VARIABLE: &str = "REFUTE_CLOCK";

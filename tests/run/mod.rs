@@ -2,8 +2,9 @@
 
 mod building;
 #[cfg(target_os = "linux")]
-mod endings;
+mod early;
 #[cfg(target_os = "linux")]
+mod endings;
 mod hosts;
 mod java;
 mod limits;

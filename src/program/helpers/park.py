@@ -24,6 +24,11 @@ import struct
 from _socket import socket
 from types import CodeType, FunctionType, ModuleType
 
+# Importing `typing` would make every fork larger.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer, WriteableBuffer
+
 ORDER_HEAD, GREETING, REPLY = struct.Struct("3Q"), struct.Struct("2Q"), struct.Struct("5Q")
 # What a copy tells its parent in their shared file: its CPU time so far, and if the script is untidy.
 NOTE = struct.Struct("2Q")
@@ -56,6 +61,11 @@ TIDY_NAMES = {
     "time": "time time_ns perf_counter perf_counter_ns monotonic sleep",
     "gc": "disable enable collect",
 }
+# A script with only these modules can reach its streams, the clock or chance only by these names.
+STEADY_MODULES = TIDY_MODULES - {"atexit", "gc", "io", "mmap", "os", "random", "statistics", "time"}
+UNSTEADY_NAMES = {"open", "eval", "exec", "fileno", "__del__"}
+# A script's early work is done once if each of its first few runs costs more than this.
+RUNS_TO_MEASURE, COSTLY_MICROS = 2, 5000
 STREAMS = ("stdin", "stdout", "stderr")
 ORDERS, REPLIES, SHARED, SOCKET = map(int, os.environ.pop("REFUTE_PIPES").split(","))
 
@@ -99,18 +109,25 @@ def cpu_micros(usage: resource.struct_rusage) -> int:
     return int((usage.ru_utime + usage.ru_stime) * 1e6)
 
 
-def await_order() -> tuple[bytes, bool]:
-    """Returns in each new copy, with its first order and whether an earlier copy proved untidy."""
+def is_steady(code: CodeType, imports: set[str]) -> bool:
+    """Whether all that a tidy script does before it uses a standard stream is the same in every run."""
+    return imports <= STEADY_MODULES and not names_in(code) & UNSTEADY_NAMES
+
+
+def await_order(is_measuring: bool, early_micros: int = 0) -> tuple[bytes, bool, bool]:
+    """Returns in each new copy: its first order, whether a copy proved untidy, and `is_measuring`.
+
+    If it is still measuring and the first runs are all costly, it returns in this process, with no order.
+    """
     # Or a collection in a copy would touch, and so copy, nearly every page.
     getattr(gc, "freeze", gc.collect)()
-    os.write(REPLIES, GREETING.pack(os.getpid(), 0))
-    is_untidy = False
+    is_untidy, costly_runs = False, 0
     while order := os.read(ORDERS, ORDER_SIZE):
         os.pwrite(SHARED, NOTE.pack(0, is_untidy), 0)
         child = os.fork()
         if child == 0:
             os.setsid()
-            return order, is_untidy
+            return order, is_untidy, is_measuring
         _, status, usage = os.wait4(child, 0)
         # Whatever the run left behind must not write into the next one's output.
         try:
@@ -118,8 +135,13 @@ def await_order() -> tuple[bytes, bool]:
         except (ProcessLookupError, PermissionError):
             pass
         earlier, is_untidy = NOTE.unpack(os.pread(SHARED, NOTE.size, 0))
-        micros = max(cpu_micros(usage) - earlier, 0)
+        micros = max(cpu_micros(usage) - earlier, 0) + early_micros
         os.write(REPLIES, REPLY.pack(status, micros, usage.ru_maxrss // MAXRSS_PER_KIB, 0, 0))
+        # An order with a flag or an argument has more for the script than its standard input.
+        is_measuring &= not earlier and not status and not any(order) and micros > COSTLY_MICROS
+        costly_runs += 1
+        if is_measuring and costly_runs == RUNS_TO_MEASURE:
+            return b"", is_untidy, False
     os._exit(1)
 
 
@@ -169,9 +191,42 @@ class Copy:
         return all(space == original for space, original in self.watched)
 
 
-def reopened(number: int, like: io.TextIOWrapper) -> io.TextIOWrapper:
+class ParkingFile(io.FileIO):
+    """A standard stream at whose first use this process parks again, with the script's early work done."""
+
+    # The process's CPU time when the script began, until it has parked.
+    began: int | None = None
+
+    @staticmethod
+    def park() -> None:
+        if ParkingFile.began is not None:
+            began, ParkingFile.began = ParkingFile.began, None
+            await_order(False, cpu_micros(resource.getrusage(resource.RUSAGE_SELF)) - began)
+            for file in ORDERS, REPLIES, SHARED:
+                os.close(file)
+
+    def read(self, size: int | None = -1) -> bytes:
+        self.park()
+        return super().read(size)
+
+    def readall(self) -> bytes:
+        self.park()
+        return super().readall()
+
+    def readinto(self, buffer: WriteableBuffer) -> int:
+        self.park()
+        return super().readinto(buffer)
+
+    def write(self, data: ReadableBuffer) -> int:
+        self.park()
+        return super().write(data)
+
+
+def reopened(
+    number: int, like: io.TextIOWrapper, kind: type[io.FileIO] = io.FileIO
+) -> io.TextIOWrapper:
     """A standard stream as the interpreter sets it up, with nothing in its buffer."""
-    raw = io.FileIO(number, "w" if number else "r", closefd=False)
+    raw = kind(number, "w" if number else "r", closefd=False)
     raw.name = like.name
     is_unbuffered = isinstance(like.buffer, io.FileIO)
     buffer = raw if is_unbuffered else (io.BufferedWriter if number else io.BufferedReader)(raw)
@@ -241,7 +296,20 @@ def leave(code: int, preloaded: int, has_threads: bool) -> int:
     return code if is_flushed else UNFLUSHED
 
 
-def serve(code: CodeType, copy: Copy, order: bytes, is_tidy: bool) -> None:
+def start_early(code: CodeType, copy: Copy) -> None:
+    """Runs the script in this process up to its first use of a stream, and from there in each copy."""
+    copy.reset(bytes(ORDER_HEAD.size))
+    copy.set_streams([reopened(number, like, ParkingFile) for number, like in enumerate(copy.streams)])
+    ParkingFile.began = cpu_micros(resource.getrusage(resource.RUSAGE_SELF))
+    status = run(code)
+    ParkingFile.park()
+    # A steady script has no file and no finaliser, so its objects need not be freed.
+    is_flushed = flush()
+    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+    os._exit(status if flush() and is_flushed else UNFLUSHED)
+
+
+def serve(code: CodeType, copy: Copy, order: bytes, is_tidy: bool, is_measuring: bool) -> None:
     """Follows orders for as long as this process is as good as new. Its parent replies to the last."""
     preloaded, spent, first_peak = len(sys.modules), 0, 0
     if not is_tidy:
@@ -262,7 +330,9 @@ def serve(code: CodeType, copy: Copy, order: bytes, is_tidy: bool) -> None:
             os._exit(status)
         usage = resource.getrusage(resource.RUSAGE_SELF)
         peak, total = usage.ru_maxrss // MAXRSS_PER_KIB, cpu_micros(usage)
-        if peak > first_peak + MOST_GROWTH_KIB:
+        # The parent can measure only a run that ends its copy.
+        is_costly = is_measuring and not spent and total > COSTLY_MICROS
+        if peak > first_peak + MOST_GROWTH_KIB or is_costly:
             os._exit(status)
         # The other side of a dialogue learns that a run has ended when its pipes close.
         os.closerange(0, 2)
@@ -282,8 +352,11 @@ def main() -> None:
     # A second name keeps this module alive once the script has taken the first.
     sys.modules["__park__"] = sys.modules["__main__"]
     copy, is_tidy = Copy(imports), seems_tidy(code, imports)
-    order, is_untidy = await_order()
-    serve(code, copy, order, is_tidy and not is_untidy)
+    os.write(REPLIES, GREETING.pack(os.getpid(), 0))
+    order, is_untidy, is_measuring = await_order(is_tidy and is_steady(code, imports))
+    if not order:
+        start_early(code, copy)
+    serve(code, copy, order, is_tidy and not is_untidy, is_measuring)
 
 
 main()

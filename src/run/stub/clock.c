@@ -4,12 +4,19 @@
 
 static int clock_is_seeded;
 static uint64_t clock_seed;
+static int is_doing_early_work;
+
+/* Has early.c stop here, although what follows may make no system call. */
+static void end_early_work(void) {
+    if (is_doing_early_work) syscall(SYS_getpid);
+}
 
 extern int __real_clock_gettime(clockid_t id, struct timespec *now);
 
 /* A seeded clock first reads a value that depends on the seed alone, then runs as usual. */
 int __wrap_clock_gettime(clockid_t id, struct timespec *now) {
     static int64_t first;
+    end_early_work();
     if (!clock_is_seeded || (id != CLOCK_REALTIME && id != CLOCK_MONOTONIC))
         return __real_clock_gettime(id, now);
 

@@ -17,9 +17,10 @@ extern void *__real_malloc(size_t size);
 
 /* In a static build this also serves `new`. */
 void *__wrap_malloc(size_t size) {
-    if (__atomic_load_n(&heap_to_fill, __ATOMIC_RELAXED) <= 0) return __real_malloc(size);
     void *block = __real_malloc(size);
     if (!block) return 0;
+    prefer_huge_pages(block, size);
+    if (__atomic_load_n(&heap_to_fill, __ATOMIC_RELAXED) <= 0) return block;
     if (size > MOST_BLOCK_FILLED) size = MOST_BLOCK_FILLED;
     __atomic_fetch_sub(&heap_to_fill, (long)size, __ATOMIC_RELAXED);
     return __builtin_memset(block, PATTERN, size);

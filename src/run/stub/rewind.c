@@ -18,10 +18,19 @@ static struct tape {
     /* Whether runs may open files to write. Only a copy's first run can claim that, as refute is told
      * after it whether the streams can be reused as they are. */
     int writes_files;
+    struct costs costs;
     void *start[5];
     char stack[1 << 16];
     struct snapshot snapshot;
 } *tape;
+
+/* Every run is charged for the work that was done before the copy was made. */
+static void report(struct reply reply, uint64_t all_faults) {
+    uint64_t faults = all_faults - tape->faults;
+    if (!reply.status && reply.state <= UNTOUCHED) note_run(&tape->costs, reply.cpu_micros, faults);
+    reply.cpu_micros += early_micros;
+    send_reply(reply);
+}
 
 #ifdef __x86_64__
 
@@ -86,7 +95,8 @@ static int makes_call(long call, greg_t *registers) {
 static void rewind_after(long code) {
     struct rusage usage;
     syscall(SYS_getrusage, (long)RUSAGE_THREAD, &usage);
-    if (usage.ru_maxrss > MOST_REWOUND_KIB) really_exit(code);
+    /* Only the parked process can make the later runs cheaper. */
+    if (usage.ru_maxrss > MOST_REWOUND_KIB || should_heed(&tape->costs)) really_exit(code);
     drop_pipes();
     for (; tape->open_files; tape->open_files &= tape->open_files - 1)
         own_call(SYS_close, __builtin_ctzl(tape->open_files), 0, 0, 0);
@@ -98,7 +108,8 @@ static void rewind_after(long code) {
     if (runs > 1 && !(runs & (runs - 1))) restore_and_adapt(&tape->snapshot);
     if (runs & (runs - 1)) restore(&tape->snapshot, faults != tape->faults || tape->has_mapped);
     /* Only now, so that a job never has two programs at work at once. */
-    send_reply((struct reply){W_EXITCODE(code, 0), took, usage.ru_maxrss, spent, tape->writes_files ? READY : UNTOUCHED});
+    report((struct reply){W_EXITCODE(code, 0), took, usage.ru_maxrss, spent, tape->writes_files ? READY : UNTOUCHED},
+           faults);
     tape->spent_micros = spent, tape->faults = faults;
     tape->has_mapped = 0;
     if (!take_order()) really_exit(1);

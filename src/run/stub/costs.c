@@ -1,0 +1,44 @@
+/* Learns what even a program's cheapest run costs, and gives it huge pages if that fills much memory.
+ * Page faults are most of such a run. A large array that is barely touched keeps its small pages. */
+
+/* The first runs of a process also pay for its snapshot, so a small cost has to show more often. */
+#define COSTLY_MICROS 500
+#define COSTLY_RUNS 6
+#define VERY_COSTLY_MICROS 10000
+#define VERY_COSTLY_RUNS 2
+#define LEAST_HUGE_BYTES (4ul << 20)
+
+struct costs {
+    uint64_t runs, least_micros, least_faults;
+    int are_heeded;
+};
+
+/* How many more bytes may get huge pages. */
+static size_t huge_room;
+
+extern char __bss_start[], _end[];
+
+static void note_run(struct costs *costs, uint64_t micros, uint64_t faults) {
+    if (!costs->runs || micros < costs->least_micros) costs->least_micros = micros;
+    if (!costs->runs || faults < costs->least_faults) costs->least_faults = faults;
+    costs->runs++;
+}
+
+static int should_heed(const struct costs *costs) {
+    uint64_t enough = costs->least_micros > VERY_COSTLY_MICROS ? VERY_COSTLY_RUNS : COSTLY_RUNS;
+    return !costs->are_heeded && costs->runs >= enough && costs->least_micros > COSTLY_MICROS;
+}
+
+static void prefer_huge_pages(void *block, size_t size) {
+    if (size < LEAST_HUGE_BYTES || size > huge_room) return;
+    huge_room -= size;
+    uintptr_t start = (uintptr_t)block & -4096ul;
+    own_call(SYS_madvise, start, (uintptr_t)block + size - start, MADV_HUGEPAGE, 0);
+}
+
+/* Huge pages cover at most half as much again as every run touched. */
+static void heed(struct costs *costs) {
+    costs->are_heeded = 1;
+    huge_room = costs->least_faults * 4096 * 3 / 2;
+    prefer_huge_pages(__bss_start, _end - __bss_start);
+}
