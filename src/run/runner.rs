@@ -29,6 +29,10 @@ impl Runner {
         self.starter.is_warm()
     }
 
+    pub(crate) fn has_given_up_warm_starts(&self) -> bool {
+        self.starter.has_given_up()
+    }
+
     /// Says whether the next runs find the files that the last one left.
     pub(crate) fn keep_files(&mut self, keeps: bool) {
         self.starter.executable.keeps_files = keeps;

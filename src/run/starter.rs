@@ -23,6 +23,7 @@ pub type Pipes = Option<([OwnedFd; 2], Start)>;
 pub struct Starter {
     pub executable: Executable,
     is_warm: bool,
+    began_warm: bool,
     parked: Option<Parked>,
     cold: Option<Launcher>,
     last_start: Start,
@@ -36,6 +37,7 @@ impl Starter {
         Self {
             executable,
             is_warm,
+            began_warm: is_warm,
             parked: None,
             cold: None,
             last_start: Start::Cold,
@@ -45,6 +47,10 @@ impl Starter {
 
     pub fn is_warm(&self) -> bool {
         self.is_warm
+    }
+
+    pub fn has_given_up(&self) -> bool {
+        self.began_warm && !self.is_warm
     }
 
     pub fn run(

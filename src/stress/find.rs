@@ -303,7 +303,11 @@ fn check_something_was_tried(
 ) -> Result<()> {
     if tally.runs == 0 && !tester.cancel.is_set() {
         let is_empty = tally.is_complete == Some(true) || plan.budget.runs == Some(0);
-        let otherwise = if is_empty { "the spec allows none" } else { "give a longer --time" };
+        let otherwise = match plan.inputs {
+            _ if is_empty => "the spec allows none",
+            InputSource::Generators => &format!("give a longer --time. {}", strategy::SIZE_HINT),
+            _ => "give a longer --time",
+        };
         let error = NothingTried(first_unjudged.as_deref().unwrap_or(otherwise).into());
         if plan.shard == Shard::WHOLE {
             bail!(error);

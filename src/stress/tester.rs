@@ -36,6 +36,7 @@ pub struct Tester<'a> {
     pub(super) validating_lines: Mutex<HashSet<Option<usize>>>,
     /// Set once a warm start has shown something that a cold one did not.
     has_warm_start_misled: AtomicBool,
+    has_said_it_starts_cold: AtomicBool,
     /// Set once the solution has printed two different outputs for one input.
     pub(super) output_varies: AtomicBool,
     /// Set once a case's answer alone has been compared with its answer after other cases.
@@ -103,6 +104,7 @@ impl<'a> Tester<'a> {
             has_failed_sample: false.into(),
             validating_lines: Mutex::default(),
             has_warm_start_misled: false.into(),
+            has_said_it_starts_cold: false.into(),
             output_varies: false.into(),
             has_compared_cases: false.into(),
         }
@@ -223,6 +225,15 @@ impl<'a> Tester<'a> {
 
     pub(super) fn trusts_warm_starts(&self) -> bool {
         self.programs.start == Start::Warm && !self.has_warm_start_misled.load(Relaxed)
+    }
+
+    pub(super) fn say_it_starts_cold(&self) {
+        if !self.cancel.is_set() && !self.has_said_it_starts_cold.swap(true, Relaxed) {
+            self.warn(format!(
+                "{} cannot start warm, so the search is slower",
+                self.solution.source
+            ));
+        }
     }
 
     pub(super) fn distrust_warm_starts(&self) {

@@ -51,3 +51,22 @@ fn cold_turns_off_packed_cases() {
     assert_eq!(stress("--cold --json").json()["cases"], 60);
     stress("--cold --verbose").prints("several cases in one input");
 }
+
+#[test]
+fn a_solution_that_cannot_start_warm_is_named_once() {
+    if !crate::common::has("node") {
+        return;
+    }
+    let folder = Folder::with(&[("in.spec", "n: 1..1000"), ("sol.js", "require('child_process')")]);
+    let run = folder.refute("stress sol.js --spec in.spec --runs 5 --unguided").exits(0);
+    assert_eq!(run.stderr.matches("sol.js cannot start warm").count(), 1, "{}", run.stderr);
+}
+
+#[test]
+fn a_generator_that_takes_its_seed_for_a_size_is_stopped_with_a_hint() {
+    let folder = Folder::with(&[("gen.sh", "yes 1 | head -c 200000000"), ("slow.sh", "sleep 600")]);
+    for generator in ["gen.sh", "slow.sh"] {
+        let command = format!("stress cat cat --gen 'sh {generator}' --time 0.5 --jobs 1");
+        folder.refute(&command).exits(2).complains("If it takes a size");
+    }
+}

@@ -115,6 +115,8 @@ const { ownKeys, getPrototypeOf, isExtensible, defineProperty, deleteProperty } 
 /** Takes a snapshot of `object`, of what it inherits from, and of the classes and namespaces in it. */
 function remember(object) {
     if (Object(object) !== object || snapshots.has(object)) return;
+    // From Node 22 on, to look at a global may load a module that adds further ones.
+    Object.getOwnPropertyDescriptors(object);
     const all = Object.getOwnPropertyDescriptors(object);
     // An emitter counts its listeners there, and they are put back separately.
     const keys = ownKeys(object).filter((key) => (all[key].configurable || all[key].writable) && !/^_events/.test(String(key)));

@@ -176,6 +176,9 @@ impl Runners<'_> {
         seen.solution_time = attempt.outcome.cpu;
         seen.solution_memory_kib = attempt.outcome.memory_kib;
         seen.trace = solution.trace()?;
+        if solution.has_given_up_warm_starts() {
+            self.tester.say_it_starts_cold();
+        }
         let is_compared = self.tester.is_unjudged()
             && matches!(trial.limits.variant, Variant::FilledMemory | Variant::CaseAlone);
         if attempt.verdict != Verdict::AC

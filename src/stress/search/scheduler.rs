@@ -23,6 +23,8 @@ const CATCH_UP: Duration = Duration::from_millis(400);
 /// A strategy that learns gets the result of each turn just before the turn that comes this many
 /// later. The lag lets several threads work for it, and is the same however many there are.
 const RESULT_LAG: usize = 16;
+/// A generator may go on for this long after the search's time is up.
+const MAKING_OVERTIME: Duration = Duration::from_secs(2);
 /// A second build starts after this long, unless the next turn needs it sooner.
 const BUILD_DELAY: Duration = Duration::from_secs(1);
 /// A strategy is dropped after this many repeats in a row, and ten more for each of its judged inputs.
@@ -316,6 +318,11 @@ impl Scheduler {
     /// Lets no turn start after this moment.
     pub fn end_by(&mut self, moment: Duration) {
         self.deadline = self.deadline.min(moment);
+    }
+
+    /// Whether it is too late to finish making an input. One that is running may still fail.
+    pub fn is_overdue(&self, now: Duration) -> bool {
+        self.end.is_none() && now > self.deadline.saturating_add(MAKING_OVERTIME)
     }
 
     /// Lets only the turns before input `number` start.

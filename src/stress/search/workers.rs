@@ -163,7 +163,9 @@ impl<'a> Workers<'a> {
     ) -> Result<Option<(MeasuredInput, Observation)>, Box<Stop>> {
         let is_unwanted = || !self.lock().scheduler.wants(turn.number, (self.clock)());
         let cancel = self.search.cancel.or(&is_unwanted);
-        let Some(mut candidate) = make(thread, cancel).map_err(|error| Stop::Error(error, None))?
+        let is_overdue = || self.lock().scheduler.is_overdue((self.clock)());
+        let Some(mut candidate) =
+            make(thread, cancel.or(&is_overdue)).map_err(|error| Stop::Error(error, None))?
         else {
             return Ok(None);
         };

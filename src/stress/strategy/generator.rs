@@ -22,6 +22,12 @@ const SEED_STRIDE: u64 = 1_000_003;
 /// first so many inputs are equal, a cold start is tried.
 const EQUAL_INPUTS: u64 = 8;
 
+/// In bytes. No judge's test is larger, and a search could not afford one.
+const LARGEST_INPUT: u64 = 128 << 20;
+
+pub(in crate::stress) const SIZE_HINT: &str = "A generator's last argument is a seed, which may be large. If it takes a size, \
+    give that first, as in --gen 'gen.py 4'";
+
 /// A generator, and how to run it.
 #[derive(Clone)]
 pub struct GeneratorProgram {
@@ -47,6 +53,7 @@ impl GeneratorProgram {
     pub(in crate::stress) fn all(tester: &Tester, seed: u64) -> Vec<Self> {
         let programs = tester.programs;
         let limits = programs.limits(Role::Generator).cut_to(tester.hang_time());
+        let limits = Limits { output: LARGEST_INPUT, ..limits };
         let with_rules = |program: &Program| Self {
             program: program.clone(),
             spec: tester.premises.spec().cloned(),
@@ -121,7 +128,10 @@ impl GeneratorProgram {
         }
         let who = format_args!("the generator {}, given the seed {seed},", self.program.source);
         if !outcome.end.is_success() {
-            bail!("{who} {}\n{}", outcome.end, String::from_utf8_lossy(&outcome.stderr));
+            let stderr = String::from_utf8_lossy(&outcome.stderr);
+            let is_too_large =
+                !matches!(outcome.end, End::Exited(_)) || stderr.contains("MemoryError");
+            bail!("{who} {}\n{stderr}{}", outcome.end, if is_too_large { SIZE_HINT } else { "" });
         }
         let text = text::clean(&runner.product()?);
         ensure!(

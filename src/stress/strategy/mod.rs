@@ -18,6 +18,7 @@ use anyhow::Result;
 use refute_generators::{Input, Palette};
 
 pub use generator::GeneratorProgram;
+pub(super) use generator::SIZE_HINT;
 pub use space::InputSpace;
 pub use table::{exhaustive, of_generators, of_spec, of_stages, slowest, smaller_than};
 

@@ -15,6 +15,10 @@ use crate::stress::candidate::Candidate;
 const SMALL_VALUES: &[u128] = &[1, 2, 3, 5, 10, 30];
 const ANY_VALUES: &[u128] = &[2, 10, 100, 1000, 1_000_000, 1_000_000_000, u128::MAX, u128::MAX];
 
+const FIRST_LENGTH: u64 = 5;
+const TURNS_TO_LENGTHEN: u64 = 8;
+const TURNS_TO_DOUBLE: u64 = 3;
+
 pub fn small_values(space: &InputSpace, lengths: RangeInclusive<u64>) -> Box<dyn Strategy> {
     band(space, lengths, SMALL_VALUES)
 }
@@ -54,6 +58,14 @@ fn band(
             _ if turn == 0 => 1,
             0 => full >> below(u64::from(full.ilog2()) + 1),
             _ => full,
+        };
+        // A brute force may take seconds for a pack of cases, or for one of ten elements. So the
+        // shortest band grows turn by turn, which quick programs get through in a moment.
+        let (length, cases) = if least == 1 && space.packs_cases() {
+            let most_cases = 1 << (turn / TURNS_TO_DOUBLE).min(30);
+            (length.min(FIRST_LENGTH + turn / TURNS_TO_LENGTHEN), cases.min(most_cases))
+        } else {
+            (length, cases)
         };
         let value = values[below(values.len() as u64) as usize];
         let aim = aim(Extent { length, value, cases }, volume);
