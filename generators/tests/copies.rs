@@ -116,7 +116,12 @@ fn several_answers_are_told_from_other_uses_of_any() {
 
 #[test]
 fn minus_one_is_told_from_a_subtraction() {
-    let mentions = |text: &str| Statement::read(text).judging.mentions_minus_one;
-    assert!(["print -1.", "print $-1$", "print  - 1", "输出-1"].into_iter().all(mentions));
+    let mentions =
+        |text: &str| Statement::read(&format!("Output\n{text}\n")).judging.mentions_minus_one;
+    assert!(
+        ["print -1.", "print $-1$", "print  - 1", "若没有方案，则输出-1。"]
+            .into_iter()
+            .all(mentions)
+    );
     assert!(!["marks 0 to m-1", "n - 1 edges", "(n+1) - 1", "up to -10"].into_iter().any(mentions));
 }

@@ -241,6 +241,10 @@ fn a_doubtful_failure_does_not_become_a_trusted_test() {
     folder.refute("add test").exits(2).complains("7 is lucky").complains("--valid");
     folder.write(".refute/sol/2.original.in", "8\n");
     folder.write(".refute/sol/2.original.ans", "64\n");
+    // The original helps only if the learned format is all that is in doubt.
+    folder.refute("add test").exits(2);
+    let doubt = "the statement allows this input, which was minimised under a format learned from a generator";
+    folder.write(".refute/sol/2.open", doubt);
     folder.refute("add test").exits(0);
     folder.refute("add test --valid").exits(0);
     assert_eq!(["samples/1.in", "samples/2.in"].map(|name| folder.read(name)), ["8\n", "7\n"]);

@@ -15,12 +15,17 @@ static long heap_to_fill;
 
 extern void *__real_malloc(size_t size);
 
+__attribute__((noinline)) static void *unfilled_block(size_t size) {
+    void *block = __real_malloc(size);
+    if (block) prefer_huge_pages(block, size);
+    return block;
+}
+
 /* In a static build this also serves `new`. */
 void *__wrap_malloc(size_t size) {
+    if (__atomic_load_n(&heap_to_fill, __ATOMIC_RELAXED) <= 0) return unfilled_block(size);
     void *block = __real_malloc(size);
     if (!block) return 0;
-    prefer_huge_pages(block, size);
-    if (__atomic_load_n(&heap_to_fill, __ATOMIC_RELAXED) <= 0) return block;
     if (size > MOST_BLOCK_FILLED) size = MOST_BLOCK_FILLED;
     __atomic_fetch_sub(&heap_to_fill, (long)size, __ATOMIC_RELAXED);
     return __builtin_memset(block, PATTERN, size);
