@@ -6,7 +6,9 @@
 
 #define PAGE 4096
 #define MOST_SPANS 128
-#define MOST_COPIED (256 * PAGE)
+/* What the early work wrote is copied in each run. Past this, a fork is quicker. */
+#define MOST_EARLY (1024 * PAGE)
+#define MOST_ADDED (256 * PAGE)
 #define MOST_HEAP_KEPT (256 * PAGE)
 /* Surveying more would be slow. This also rules out a sanitizer's shadow memory. */
 #define MOST_WRITABLE (2ul << 30)
@@ -24,7 +26,7 @@ struct plan {
 
 /* It has to lie in shared memory, which is no part of a snapshot. */
 struct snapshot {
-    uintptr_t heap_end;
+    uintptr_t heap_end, most_copied;
     long page_map;
     struct spans writable, holes;
     struct plan plan, next_plan;
@@ -32,7 +34,7 @@ struct snapshot {
         char maps[1 << 16];
         uint64_t pages[1 << 13];
     } buffer;
-    char contents[MOST_COPIED];
+    char contents[MOST_EARLY + MOST_ADDED];
 };
 
 #ifdef __x86_64__
@@ -108,7 +110,7 @@ static int survey(struct snapshot *it, struct plan *plan) {
                     return 0;
             }
         }
-    return total_size(&plan->copied) <= MOST_COPIED;
+    return total_size(&plan->copied) <= it->most_copied;
 }
 
 static void copy_out(struct snapshot *it) {
@@ -123,7 +125,9 @@ static void copy_out(struct snapshot *it) {
 static int take_snapshot(struct snapshot *it) {
     it->page_map = syscall(SYS_openat, AT_FDCWD, "/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
     it->heap_end = syscall(SYS_brk, 0L);
+    it->most_copied = MOST_EARLY;
     if (!read_maps(it) || !survey(it, &it->plan)) return 0;
+    it->most_copied = total_size(&it->plan.copied) + MOST_ADDED;
     copy_out(it);
     return 1;
 }
