@@ -24,6 +24,11 @@ pub fn is_raw() -> bool {
     KEEPS_RAW.load(Relaxed)
 }
 
+/// The runs of bytes between whitespace.
+pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
+}
+
 /// Decodes text that is not a test, such as a spec or a source. `--raw` has no effect on it.
 pub fn decode(bytes: &[u8]) -> Vec<u8> {
     copy_in_memory(bytes, false)

@@ -124,7 +124,7 @@ impl<'a> FeedbackSearch<'a> {
 
     fn part_of(&self, test: &Path, program: &Program) -> Result<Option<Counterexample>> {
         let input = text::read_test(test)?;
-        let whole = input.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
+        let whole = crate::text::tokens(&input).count();
         let premises = Premises { own_test: Some(input), ..Premises::of_spec(self.spec.clone()) };
         let found = stress::shrink(
             &Tester::new(self.programs, program, &premises, self.jobs),

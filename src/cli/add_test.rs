@@ -32,11 +32,8 @@ pub fn run(args: Args) -> Result<String> {
     let failure = newest_valid(&solution, &args)?;
     let nearby = Nearby::of(&solution);
     let (from, typed) = (failure.path.display(), report::quote(&solution.to_string()));
-    let is_same = |input: &[u8]| {
-        let tokens =
-            |text| <[u8]>::split(text, u8::is_ascii_whitespace).filter(|token| !token.is_empty());
-        tokens(input).eq(tokens(&failure.text))
-    };
+    let is_same = |input: &[u8]| text::tokens(input).eq(text::tokens(&failure.text));
+    let existing = nearby.test_folders().into_iter().next();
 
     if let Some(path) = nearby.editors_problem() {
         if cph::read(path)?.inputs().any(|input| is_same(input.as_bytes())) {
@@ -58,13 +55,12 @@ pub fn run(args: Args) -> Result<String> {
             path.display()
         );
         // `judge` takes a folder of tests ahead of the editor's file.
-        if nearby.test_folders().is_empty() || answer.is_none() {
+        if existing.is_none() || answer.is_none() {
             return Ok(added);
         }
         report::note(added);
     }
 
-    let existing = nearby.test_folders().into_iter().next();
     let tests = existing.as_deref().map(problem::find_tests).transpose()?.unwrap_or_default();
     for test in &tests {
         if is_same(&text::read_test(&test.input)?) {

@@ -42,7 +42,7 @@ pub fn run_and_report(
         Err(error) => (Outcome::default(), Some(error.downcast::<DoesNotCompile>()?.0)),
     };
 
-    let context = &Context {
+    let context = Context {
         setting,
         outcome: &outcome,
         next: Some(next_steps(flags, setup)),
@@ -55,7 +55,7 @@ pub fn run_and_report(
             report::stress::compile_error(setting.solution, message),
             json.with_compile_error(message),
         ),
-        None => (report::stress::describe(context), json),
+        None => (report::stress::describe(&context), json),
     };
     if flags.format.json {
         let details = ShardDetails::new(&outcome.tally, setting, has_failed.then_some(&text));
@@ -70,7 +70,7 @@ pub fn run_and_report(
         file.write(match &compile_error {
             Some(message) => html::compile_error(setting, message),
             None => html::search_page(
-                &Context { is_verbose: true, next: Some(next_steps(flags, setup)), ..*context },
+                &Context { is_verbose: true, ..context },
                 spec,
                 setup.sources.limits.cpu,
             ),

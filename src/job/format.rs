@@ -9,6 +9,7 @@ use refute_generators::{Code, Evidence, Format, FormatSearch, Open, Spec};
 use super::{Notify, Options, Purpose};
 use crate::problem::{self, Problem, Sample, SpecFile, StatementFile};
 use crate::stress::InputFormat;
+use crate::text::tokens;
 
 /// All the samples at hand, without repeats. Those in files come first, since a paste may have
 /// garbled its own.
@@ -39,7 +40,7 @@ pub fn samples(
     samples.extend(statement.iter().flat_map(|file| file.samples.iter().cloned()));
     let mut seen = HashSet::new();
     samples.retain(|sample| {
-        let words = sample.input.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        let words = tokens(&sample.input);
         seen.insert((blake3::hash(&Vec::from_iter(words).join(&b' ')), sample.answer.is_some()))
     });
     Ok(samples)

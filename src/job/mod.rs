@@ -132,6 +132,7 @@ impl Setup {
         let samples = format::samples(options, problem, statement.as_ref())?;
         let programs =
             sources.reference.iter().map(|reference| &reference.source).chain([&solution]);
+        let windows_format = programs.clone().find_map(portability::windows_format);
         let texts =
             Vec::from_iter(programs.filter_map(|source| Some((source.path()?, source.code()))));
         let programs =
@@ -152,12 +153,7 @@ impl Setup {
             fixed_part: sources.grading.fixed_part.clone(),
             is_checker_named,
             guessed_limits,
-            windows_format: sources
-                .reference
-                .iter()
-                .map(|reference| &reference.source)
-                .chain([&solution])
-                .find_map(portability::windows_format),
+            windows_format,
             states_minus_one: statement
                 .as_ref()
                 .is_some_and(|file| file.statement.judging.mentions_minus_one),

@@ -17,6 +17,7 @@ use super::{Judgement, Score};
 use crate::files;
 use crate::problem::Protocol;
 use crate::run::Input;
+use crate::text::tokens;
 
 /// A checker may loop on text that it cannot parse, so it is not waited for long on such text.
 const PROBE_TIME: Duration = Duration::from_secs(2);
@@ -304,10 +305,6 @@ fn head(text: impl Read) -> Result<Vec<u8>> {
     let mut head = Vec::new();
     text.take(HEAD).read_to_end(&mut head)?;
     Ok(head)
-}
-
-fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }
 
 /// A value of the same type as `token`, which is right in no problem.

@@ -4,6 +4,7 @@ use refute_generators::{Extent, Input, Narrowing, Spec, Strictness};
 
 use super::Variant;
 use crate::judge::ReferenceFailure;
+use crate::text::tokens;
 
 /// Any reference should handle one case with lengths and values up to this.
 const TINY: u64 = 4;
@@ -119,9 +120,4 @@ impl Candidate {
 /// The structure of `text`, if it obeys `spec`.
 pub fn read(spec: &Spec, text: &[u8]) -> Option<Input> {
     spec.read(text, Strictness::Lenient).ok().map(|(input, _)| input)
-}
-
-/// The words of a text.
-pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }

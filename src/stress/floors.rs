@@ -8,9 +8,9 @@ use std::time::Duration;
 use anyhow::Result;
 use refute_generators::{Choice, Format, Generator, Narrowing, Spec};
 
-use super::candidate::tokens;
 use super::{Executor, Tester, Trial, TrialLimits};
 use crate::run::Start;
+use crate::text::tokens;
 
 /// A problem that needs more of something than this is rare.
 const HIGHEST_FLOOR: i128 = 5;

@@ -2,7 +2,7 @@
 //! that a minimum started from, or a word or a -1 that the problem does not have.
 
 use super::Premises;
-use super::candidate::tokens;
+use crate::text::tokens;
 
 /// What programs commonly start a minimum from. The first and the last are bytes of 0x3f.
 const INFINITIES: [i128; 8] = [

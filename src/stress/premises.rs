@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use refute_generators::{Format, Strictness};
 
-use super::candidate::{Candidate, tokens};
+use super::candidate::Candidate;
 use crate::judge::FixedPart;
 use crate::problem::{Sample, SpecFile, Verdict};
+use crate::text::tokens;
 
 #[derive(Default)]
 pub struct Premises {

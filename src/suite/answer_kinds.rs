@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::jobs::{Job, Need};
 use super::test_builder::BuiltTest;
 use crate::problem::Test;
+use crate::text::tokens;
 use crate::{files, text};
 
 /// Each group keeps this many of its [candidate](Need::Candidate) tests.
@@ -15,10 +16,6 @@ const KEPT: usize = 16;
 const ENOUGH_TESTS: usize = 8;
 /// What a solution prints when it has nothing to do.
 const TRIVIAL: [&str; 6] = ["0", "-1", "no", "impossible", "false", "none"];
-
-fn tokens(answer: &[u8]) -> impl Iterator<Item = &[u8]> {
-    answer.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
-}
 
 fn is_trivial(token: &[u8]) -> bool {
     TRIVIAL.iter().any(|word| token.eq_ignore_ascii_case(word.as_bytes()))

@@ -18,12 +18,13 @@ use crate::parallel;
 use crate::problem::Verdict;
 use crate::run::{End, Limits, Start};
 use crate::shrink::{self, Control, Oracle};
-use crate::stress::candidate::{read, tokens};
+use crate::stress::candidate::read;
 use crate::stress::suspect::output_conditions;
 use crate::stress::{
     Event, Executor, FailingInput, Failure, GeneratorProgram, Method, Tester, Trial, TrialLimits,
     TrialResult,
 };
+use crate::text::tokens;
 
 /// A candidate is taken to hang once it has run far longer than the failure did, but never sooner than this.
 const LEAST_TIME_LIMIT: Duration = Duration::from_millis(100);

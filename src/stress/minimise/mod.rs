@@ -12,7 +12,7 @@ use refute_generators::{Format, Spec};
 
 pub(super) use smaller::{Goal, look_for_smaller};
 
-use super::candidate::{Candidate, SHORT, read, tokens};
+use super::candidate::{Candidate, SHORT, read};
 use super::floors::{floored, floors};
 use super::{
     Counterexample, Executor, FailingInput, Failure, GeneratorProgram, InputFormat, LearnedFormat,
@@ -20,6 +20,7 @@ use super::{
 };
 use crate::problem::{Sample, Verdict};
 use crate::run::Start;
+use crate::text::tokens;
 
 /// An input is slow to cut down if it has this many tokens and letters, and a trial of it takes this long.
 const LARGE: usize = 200;

@@ -9,9 +9,9 @@ use super::*;
 use crate::judge::Evidence;
 use crate::problem::{SpecFile, Verdict};
 use crate::run::End;
-use crate::stress::candidate::tokens;
 use crate::stress::strategy::{self, Hints, MakeInput, Priority, Scheduled, Strategy, Timing};
 use crate::stress::{Executor, Margin, Observation, Trial, TrialResult};
+use crate::text::tokens;
 
 /// A function of an input's numbers.
 type Of<T> = fn(&[i64]) -> T;

@@ -12,8 +12,9 @@ use refute_generators::{Extent, Generator, Input, Mutator, Parents};
 use super::random::numbers_of_turn;
 use super::space::aim;
 use super::{InputSpace, MakeInput, Strategy, lazily};
-use crate::stress::candidate::{Candidate, tokens};
+use crate::stress::candidate::Candidate;
 use crate::stress::executor::Observation;
+use crate::text::tokens;
 
 /// The length of the longest entry, which keeps runs cheap and each mutation significant.
 const LONGEST: u64 = 64;
