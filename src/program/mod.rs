@@ -28,6 +28,8 @@ mod tool;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf, absolute};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::{fmt, io};
 
 use anyhow::Context;
@@ -57,6 +59,8 @@ pub struct BuildOptions {
     pub sandbox: bool,
     /// Leaves even a [packaged](Source::packaged) program unconfined.
     pub trust_packages: bool,
+    /// Once this is set, the compiler is stopped and the build ends in an error.
+    pub is_abandoned: Arc<AtomicBool>,
 }
 
 /// A program that is ready to run.

@@ -1,8 +1,9 @@
 //! Another build of a program, with tracing or with sanitizers. Most searches end before they
 //! need one, so it is made only on demand, and in the background.
 
-use std::sync::{Arc, Mutex, Once, OnceLock};
-use std::thread;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::thread::{self, JoinHandle};
 
 use crate::program::{self, BuildOptions, Program, Source};
 use crate::run::Sites;
@@ -13,9 +14,9 @@ pub(crate) struct SecondBuild(Arc<Shared>);
 struct Shared {
     source: Source,
     options: BuildOptions,
-    start: Once,
+    builder: OnceLock<JoinHandle<()>>,
     /// None if the build failed. The search then does without it.
-    program: OnceLock<Option<Program>>,
+    program: Arc<OnceLock<Option<Program>>>,
     /// The places in the code that all the runs of a traced build have reached.
     sites: Mutex<Sites>,
 }
@@ -36,17 +37,17 @@ impl SecondBuild {
     }
 
     fn new(source: Source, options: BuildOptions) -> Self {
-        let (program, sites) = Default::default();
-        Self(Shared { source, options, start: Once::new(), program, sites }.into())
+        let (builder, program, sites, is_abandoned) = Default::default();
+        let options = BuildOptions { is_abandoned, ..options };
+        Self(Shared { source, options, builder, program, sites }.into())
     }
 
-    /// Starts the build on a thread that nothing waits for. If refute ends first, the compiler ends with it.
+    /// Starts the build on a thread of its own.
     pub fn start(&self) {
-        let shared = self.0.clone();
-        self.0.start.call_once(|| {
-            thread::spawn(move || {
-                shared.program.get_or_init(|| program::build(&shared.source, &shared.options).ok());
-            });
+        let Shared { source, options, builder, program, .. } = &*self.0;
+        builder.get_or_init(|| {
+            let (source, options, program) = (source.clone(), options.clone(), program.clone());
+            thread::spawn(move || _ = program.set(program::build(&source, &options).ok()))
         });
     }
 
@@ -71,5 +72,15 @@ impl SecondBuild {
             return None;
         }
         program::unreached_lines(self.finished()??, &sites)
+    }
+}
+
+/// A compiler that outlived the search would go on writing to the cache while refute tidies that up.
+impl Drop for Shared {
+    fn drop(&mut self) {
+        self.options.is_abandoned.store(true, Relaxed);
+        if let Some(builder) = self.builder.take() {
+            _ = builder.join();
+        }
     }
 }

@@ -42,6 +42,7 @@ fn a_changed_header_or_flag_is_rebuilt_and_nothing_else_is() {
             flags: vec![flag.into()],
             sanitize: false,
             sandbox: false,
+            ..BuildOptions::default()
         };
         output(&build_with(&source, &options).unwrap(), "")
     };

@@ -60,6 +60,7 @@ impl BuildFlags {
             sanitize: self.sanitize,
             sandbox: self.sandbox,
             trust_packages: self.no_sandbox,
+            ..BuildOptions::default()
         })
     }
 

@@ -6,6 +6,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf, absolute};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
 
@@ -88,6 +89,7 @@ pub fn compile(
         place: compiler_place,
         sanitize: if options.sanitize { language.sanitize.as_ref() } else { None },
         flags,
+        is_abandoned: &options.is_abandoned,
     };
     match job.recipe()?.fetch(|out| job.make(out, header)) {
         Ok(out) => Ok(job.executable(&out)?),
@@ -127,6 +129,7 @@ struct Job<'a> {
     /// The words that make it a traced build, if it is one.
     trace: &'a [String],
     flags: Vec<OsString>,
+    is_abandoned: &'a AtomicBool,
 }
 
 impl Job<'_> {
@@ -332,16 +335,17 @@ impl Job<'_> {
         sandbox: Option<Sandbox>,
         out: &Path,
     ) -> Result<tool::Reply> {
+        let cancel = &|| self.is_abandoned.load(Relaxed);
         let needs_cache = sandbox.is_some() && self.language.cache_variable.is_some();
         let Some(warm) =
             needs_cache.then(|| specimen::build(self.language, Place::Root)).transpose()?.flatten()
         else {
-            return tool::call(self.tool, args, self.place, sandbox, &|| false);
+            return tool::call(self.tool, args, self.place, sandbox, cancel);
         };
         let copy = out.join(specimen::CACHE);
         files::copy_folder(&warm.join(specimen::CACHE), &copy)?;
         let (program, args) = specimen::with_cache(self.language, self.tool, args, out);
-        let reply = tool::call(program, args, self.place, sandbox, &|| false);
+        let reply = tool::call(program, args, self.place, sandbox, cancel);
         fs::remove_dir_all(copy)?;
         reply
     }
