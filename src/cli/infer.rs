@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use std::time::Duration;
+
 use anyhow::{Result, anyhow, bail};
 use refute_generators::{Code, Evidence, Format, Open};
 
@@ -138,7 +140,7 @@ fn generate_examples(generator: &str, args: &Args) -> Result<Vec<Vec<u8>>> {
         start: args.cold.start(),
     };
     let progress = Progress::start();
-    examples_of(&generator, args.jobs.count(), Cancel::ON_INTERRUPT, |made| {
+    examples_of(&generator, args.jobs.count(), Duration::MAX, Cancel::ON_INTERRUPT, |made| {
         progress.set(format!("Generated {}", report::count(made, "input")));
     })
 }

@@ -21,6 +21,8 @@ use crate::shard::{Digest, Job, Shard};
 use crate::stress::{Budget, Guidance, InputSource, SearchPlan};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
+/// Minimising gets as long as a search with `--time` does, within these bounds.
+const LEAST_MINIMISE_TIME: Duration = Duration::from_secs(4);
 const MINIMISE_TIME: Duration = Duration::from_secs(20);
 /// A seed that refute picks is below this, so that it is easy to type.
 const SHORT_SEED: u64 = 10_000;
@@ -142,6 +144,8 @@ fn search(args: &Args) -> Result<Status> {
     );
     let shard = args.shard.shard.unwrap_or(Shard::WHOLE);
     let time = if args.runs.is_none() { flags.time.or(Some(DEFAULT_TIME)) } else { flags.time };
+    let minimise_time =
+        flags.time.map_or(MINIMISE_TIME, |time| time.clamp(LEAST_MINIMISE_TIME, MINIMISE_TIME));
     let plan = SearchPlan {
         inputs: match (&args.generator, args.exhaustive) {
             (Some(_), _) => InputSource::Generators,
@@ -155,7 +159,7 @@ fn search(args: &Args) -> Result<Status> {
             time,
             ends_when_dry: flags.time.is_none(),
         },
-        minimise_time: (!args.no_shrink).then_some(MINIMISE_TIME),
+        minimise_time: (!args.no_shrink).then_some(minimise_time),
         needs_answer: false,
     };
     let guidance = match (args.unguided, args.slowest) {

@@ -21,13 +21,20 @@ const CONDITIONS: &str = "open";
 /// Names the folder of the solution whose failures these are. Many solutions are called `main`.
 const OWNER: &str = ".solution";
 
-/// A folder that need not exist yet. Nothing in it is ever replaced or removed.
+/// A folder that need not exist yet. Nothing in it is ever replaced or removed, but a [`Draft`].
 pub struct Saved {
     folder: PathBuf,
     /// What the file [`OWNER`] holds, unless the user chose the folder.
     owner: Option<String>,
     /// A folder from before there were owners, whose failures may be this solution's.
     ownerless: Option<PathBuf>,
+}
+
+/// A failure that was saved before it was minimised.
+pub(super) struct Draft {
+    pub path: PathBuf,
+    /// What was written there. None if the input had been saved before.
+    written: Option<Vec<u8>>,
 }
 
 impl Saved {
@@ -85,6 +92,36 @@ impl Saved {
             put(&path.with_extension(CONDITIONS), (conditions.join("\n") + "\n").as_bytes())?;
         }
         Ok(path)
+    }
+
+    /// Saves a failure as it was found, in case refute is killed before it has a better one.
+    pub(super) fn save_draft(
+        &self,
+        input: &[u8],
+        answer: Option<&[u8]>,
+        conditions: &[String],
+    ) -> Result<Draft> {
+        let earlier = self.inputs()?;
+        let path = self.save(input, answer, conditions)?;
+        Ok(Draft { written: (!earlier.contains(&path)).then(|| input.to_vec()), path })
+    }
+
+    /// Puts the `better` input in a draft's place, where [`Self::save`] will then find it. With
+    /// none, or one that is saved already, removes the draft. A draft that was edited stays.
+    pub(super) fn replace_draft(&self, draft: &Draft, better: Option<&[u8]>) -> Result<()> {
+        if !draft.written.as_ref().is_some_and(|input| holds(&draft.path, input)) {
+            return Ok(());
+        }
+        for ending in ["ans", CONDITIONS] {
+            _ = fs::remove_file(draft.path.with_extension(ending));
+        }
+        let others = Vec::from_iter(self.inputs()?.into_iter().filter(|path| *path != draft.path));
+        match better {
+            Some(input) if !others.iter().any(|path| holds(path, input)) => {
+                files::write_whole(&draft.path, input)
+            }
+            _ => Ok(fs::remove_file(&draft.path)?),
+        }
     }
 
     /// The saved inputs with all that goes with them, newest first.
@@ -217,6 +254,28 @@ fn write_unless_taken(path: &Path, contents: &[u8]) -> Result<bool> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_draft_gives_way_to_a_better_input_unless_it_is_not_ours() {
+        let folder = tempfile::tempdir().unwrap();
+        let saved = Saved { folder: folder.path().into(), owner: None, ownerless: None };
+        let improve = |first: &[u8], better: &[u8]| {
+            let draft = saved.save_draft(first, Some(b"long"), &["a guess".into()]).unwrap();
+            saved.replace_draft(&draft, Some(better)).unwrap();
+            files::name(&saved.save(better, Some(b"short"), &[]).unwrap()).to_string()
+        };
+        assert_eq!([improve(b"999", b"1"), improve(b"888", b"1")], ["1.in", "1.in"]);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+
+        let known = saved.save_draft(b"1", Some(b"short"), &[]).unwrap();
+        let edited = saved.save_draft(b"777", None, &[]).unwrap();
+        fs::write(&edited.path, "mine").unwrap();
+        for draft in [known, edited] {
+            saved.replace_draft(&draft, Some(b"0")).unwrap();
+        }
+        let texts = saved.load().unwrap().into_iter().map(|stored| stored.text);
+        assert_eq!(Vec::from_iter(texts), [&b"mine"[..], b"1"]);
+    }
 
     #[test]
     fn saving_repeats_nothing_and_replaces_nothing() {

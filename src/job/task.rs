@@ -1,6 +1,7 @@
 //! Does a job's task with its built programs, and saves the inputs that come of it.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
@@ -39,7 +40,23 @@ impl Setup {
     pub fn run(&self, running: &Running, task: &Task) -> Result<Outcome> {
         let mut tester =
             Tester::new(running.programs, running.solution, &self.premises, running.jobs);
-        tester.on_event = running.on_event;
+        let draft = OnceLock::new();
+        let on_event = |event: Event| match event {
+            Event::Found { failure, is_suspect, input_conditions, .. } => {
+                let save = |saved: &Saved| {
+                    saved
+                        .save_draft(&failure.evidence.input, failure.answer(), input_conditions)
+                        .ok()
+                };
+                let path = draft
+                    .get_or_init(|| running.saved.and_then(save))
+                    .as_ref()
+                    .map(|draft| &*draft.path);
+                (running.on_event)(Event::Found { failure, is_suspect, input_conditions, path });
+            }
+            other => (running.on_event)(other),
+        };
+        tester.on_event = &on_event;
         let stored = || running.saved.map_or(Ok(Vec::new()), Saved::load);
         let result = match *task {
             Task::Search(plan, guidance) => {
@@ -49,6 +66,11 @@ impl Setup {
             Task::Replay => stress::replay(&tester, &stored()?),
             Task::Shrink(path, time) => stress::shrink(&tester, path, time),
         };
+        if let (Some(Some(draft)), Some(saved)) = (draft.get(), running.saved) {
+            let found = result.as_ref().ok().and_then(|outcome| outcome.counterexample.as_ref());
+            // A draft that cannot be replaced stays as one more saved failure.
+            _ = saved.replace_draft(draft, found.map(|found| &*found.failure.evidence.input));
+        }
         let mut outcome = result.map_err(|error| running.explain(error, &tester))?;
         // With no reference, not even the fixed part was compared.
         if self.sources.reference.is_some() {

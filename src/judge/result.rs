@@ -42,6 +42,7 @@ pub struct TestResult {
 }
 
 /// What it takes to show a failure.
+#[derive(Clone)]
 pub struct Evidence {
     pub input: Vec<u8>,
     pub answer: Vec<u8>,

@@ -10,6 +10,7 @@ use crate::problem::Verdict;
 use crate::run::End;
 
 /// A valid input on which the solution is wrong, crashes or breaks a limit.
+#[derive(Clone)]
 pub struct Failure {
     pub verdict: Verdict,
     pub end: End,

@@ -26,6 +26,11 @@ const FEW_INPUTS: u64 = 20;
 
 /// A reference may well hang on an input that breaks an open clause, so it is not waited for long.
 const REFERENCE_ON_A_GUESS: Duration = Duration::from_secs(1);
+/// Minimising ends once it has made no headway for this long.
+const STALL_TIME: Duration = Duration::from_secs(3);
+/// A saved failure has most likely been minimised already, so it has to make headway sooner.
+const STALL_TIME_IF_SAVED: Duration = Duration::from_millis(700);
+
 const CONSTANT_REFERENCE: &str = "the reference gave one answer on every input, so they tested \
     little. If it reads a file, as with freopen, name that with --input-file";
 
@@ -94,7 +99,7 @@ pub fn find(tester: &Tester, mut plan: SearchPlan, stored: &[StoredInput]) -> Re
     let known_doubt =
         known.as_ref().map_or(usize::MAX, |failing| suspect::doubt_of_input(tester, failing));
     if known_doubt == 0 {
-        return minimiser.conclude(known, Outcome { tally, ..Outcome::default() });
+        return conclude(minimiser, known, Outcome { tally, ..Outcome::default() });
     }
     if known.is_none() && tally.runs > 0 && !tester.cancel.is_set() {
         (tester.on_event)(Event::Mended);
@@ -150,10 +155,19 @@ pub fn find(tester: &Tester, mut plan: SearchPlan, stored: &[StoredInput]) -> Re
     if tester.guidance == Guidance::Slowest {
         slowest = slowest::study(tester, &coverage, plan.seed)?;
     }
-    minimiser.conclude(
-        failing,
-        Outcome { tally, coverage: Some(coverage), slowest, ..Outcome::default() },
-    )
+    let outcome = Outcome { tally, coverage: Some(coverage), slowest, ..Outcome::default() };
+    conclude(minimiser, failing, outcome)
+}
+
+fn conclude(
+    mut minimiser: Minimiser,
+    failing: Option<FailingInput>,
+    outcome: Outcome,
+) -> Result<Outcome> {
+    let is_saved =
+        failing.as_ref().is_some_and(|failing| matches!(failing.origin, Origin::File(_)));
+    minimiser.stall_time = Some(if is_saved { STALL_TIME_IF_SAVED } else { STALL_TIME });
+    minimiser.conclude(failing, outcome)
 }
 
 fn strategies(

@@ -17,38 +17,51 @@ const HUGE: usize = 16 << 20;
 /// A generator that has not made enough by now is given up on.
 const TOO_SLOW: Duration = Duration::from_secs(30);
 
-/// The format of these valid `examples`, and of the inputs that any `generator` prints.
+/// After this long, fewer inputs than those wanted will do.
+const HASTE: Duration = Duration::from_secs(2);
+
+/// The format of these valid `examples`, and of the inputs that any `generator` prints within `time`.
 pub fn learn(
     tester: &Tester,
     generator: Option<&GeneratorProgram>,
     examples: &[Vec<u8>],
+    time: Duration,
 ) -> Result<Format> {
     let tell = |examples| (tester.on_event)(Event::Learning { examples });
     let mut generated = Vec::new();
     if let Some(generator) = generator {
         // The seed is fixed, so that running a search again does not save yet another spec.
         let generator = GeneratorProgram { seed: 0, ..generator.clone() };
-        generated = examples_of(&generator, tester.jobs, tester.cancel, tell)?;
+        generated = examples_of(&generator, tester.jobs, time, tester.cancel, tell)?;
     }
     let all = Vec::from_iter(generated.iter().chain(examples).map(Vec::as_slice));
     tell(all.len() as u64);
     Format::learn(&all).map_err(anyhow::Error::msg)
 }
 
-/// The generator's first inputs. `tell` hears how many there are so far.
+/// The generator's first inputs, made within `time`. `tell` hears how many there are so far.
 pub fn examples_of(
     generator: &GeneratorProgram,
     jobs: usize,
+    time: Duration,
     cancel: Cancel,
     tell: impl Fn(u64) + Sync,
 ) -> Result<Vec<Vec<u8>>> {
+    let time = time.min(TOO_SLOW);
     let (started, shared) = (Instant::now(), Mutex::new((0, 0)));
     let taken = || shared.lock().expect("no worker panicked");
     let has_enough = || {
         let (count, bytes) = *taken();
-        is_enough(count, bytes, started.elapsed())
+        is_enough(count, bytes, started.elapsed() > HASTE.min(time / 2))
     };
-    let give_up = cancel.within(TOO_SLOW);
+    // A generator is not waited for once its pace shows that it would not make enough.
+    let is_hopeless = || {
+        let ((count, bytes), spent) = (*taken(), started.elapsed());
+        let ahead = |amount: usize| (amount as f64 * time.div_duration_f64(spent)) as usize;
+        spent > time / 5 && !is_enough(ahead(count + jobs), ahead(bytes), true)
+    };
+    let in_time = cancel.within(time);
+    let give_up = in_time.or(&is_hopeless);
     let made = parallel::map(WANTED, jobs, || {
         let (mut cursor, tell) = (generator.runner(), &tell);
         move |index| -> Result<Option<Vec<u8>>> {
@@ -64,15 +77,20 @@ pub fn examples_of(
     });
     let made: Vec<_> = made.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
     ensure!(!cancel.is_set(), "Ctrl-C came first");
-    ensure!(has_enough(), "the generator is too slow: it made only {} inputs", made.len());
+    let (count, bytes) = *taken();
+    ensure!(
+        is_enough(count, bytes, true),
+        "the generator is too slow: it made only {} inputs",
+        made.len()
+    );
     Ok(made)
 }
 
 /// Fewer inputs do if they are slow to make or large, but with under 50 a rare form is easily
 /// missed. Huge ones each show much.
-fn is_enough(count: usize, bytes: usize, time: Duration) -> bool {
+fn is_enough(count: usize, bytes: usize, is_slow: bool) -> bool {
     count >= WANTED
-        || (count >= 50 && (time > Duration::from_secs(4) || bytes > HUGE / 8))
+        || (count >= 50 && (is_slow || bytes > HUGE / 8))
         || (count >= 8 && bytes > HUGE)
 }
 
@@ -82,7 +100,7 @@ mod tests {
 
     #[test]
     fn a_slow_generator_gives_fewer_examples_but_never_a_handful() {
-        let after = |count, seconds| is_enough(count, 5000, Duration::from_secs(seconds));
-        assert!(!after(100, 2) && after(100, 8) && !after(20, 30));
+        assert!(!is_enough(100, 5000, false) && is_enough(100, 5000, true));
+        assert!(!is_enough(20, 5000, true));
     }
 }

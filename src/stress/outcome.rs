@@ -1,6 +1,6 @@
 //! What a search has to tell: along the way, and at its end.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use refute_generators::{Below, Extent, Gauge, Spec};
@@ -13,6 +13,13 @@ use crate::program::CrashSite;
 /// What happens along the way.
 pub enum Event<'a> {
     Searching(&'a Tally),
+    /// A failure is taking a while to minimise and check. The caller may save it, and say where.
+    Found {
+        failure: &'a Failure,
+        is_suspect: bool,
+        input_conditions: &'a [String],
+        path: Option<&'a Path>,
+    },
     Learning {
         examples: u64,
     },

@@ -17,6 +17,7 @@ use super::verdicts::paint_verdict;
 use super::{Block, Progress, count, escape, note, seconds, thousands, warn};
 use crate::problem::Verdict;
 use crate::stress::{Event, Outcome, Tally};
+use crate::text::tokens;
 
 /// What was asked for, as far as the report needs it.
 pub struct Setting<'a> {
@@ -70,6 +71,13 @@ pub fn event(event: Event, progress: &Progress, setting: &Setting) {
             let reached =
                 tally.reached.map(|size| format!("; {}", extent(size))).unwrap_or_default();
             progress.set(format!("Searching{}: {}{reached}", seed(setting), work(tally)));
+        }
+        Event::Found { failure, is_suspect, path, .. } => {
+            let what = if is_suspect { "A suspect" } else { failure.verdict.title() };
+            let size = count(tokens(&failure.evidence.input).count() as u64, "token");
+            let place =
+                path.map(|path| format!(", saved in {}", path.display())).unwrap_or_default();
+            progress.suspend(|| note(format_args!("{what} on an input of {size}{place}. It is being minimised and checked; Ctrl-C shows the best so far.")));
         }
         Event::Learning { examples } => {
             progress.set(format!("Learning the format from {}", count(examples, "input")));

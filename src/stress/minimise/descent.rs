@@ -13,6 +13,7 @@ use anyhow::Result;
 use refute_generators::{Input, Spec};
 
 use super::over_limit;
+use super::stall::Stall;
 use crate::cancel::Cancel;
 use crate::parallel;
 use crate::problem::Verdict;
@@ -32,6 +33,10 @@ const LEAST_TIME_LIMIT: Duration = Duration::from_millis(100);
 const MORE_INPUTS: usize = 2000;
 const MORE_INPUTS_TIME: Duration = Duration::from_secs(2);
 
+/// Minimising stalls unless the input loses one part in this many. Slow programs get time for a few more runs.
+const STALL_PARTS: usize = 20;
+const STALL_RUNS: u32 = 20;
+
 /// The input at which a descent ended, before cold runs have confirmed that it fails.
 pub struct Unconfirmed {
     pub text: Vec<u8>,
@@ -46,6 +51,7 @@ pub fn minimise(
     tester: &Tester,
     found: &mut FailingInput,
     spec: &Spec,
+    stall_time: Option<Duration>,
     cancel: Cancel,
 ) -> Result<Option<Method>> {
     let start = found.input.clone().or_else(|| read(spec, &found.failure.evidence.input));
@@ -55,8 +61,15 @@ pub fn minimise(
         found.input = read(spec, &found.failure.evidence.input);
         return Ok(Some(method));
     }
-    let method =
-        descend(tester, found, cancel, |descent| descent.minimise(spec, start.clone(), &|_| {}))?;
+    let patience = stall_time
+        .map_or(Duration::MAX, |time| time + found.failure.cost().min(time / 10) * STALL_RUNS);
+    let reach = |descent: &Descent| {
+        let stall = Stall::new(start.text(), STALL_PARTS, patience);
+        descent.minimise(spec, start.clone(), &|best| _ = stall.note(best.text()), &|| {
+            stall.has_stalled()
+        })
+    };
+    let method = descend(tester, found, cancel, reach)?;
     Ok(Some(method.unwrap_or(Method::Unfinished)))
 }
 
@@ -155,26 +168,28 @@ impl<'a> Descent<'a> {
         }
     }
 
-    /// Runs the minimiser from `start`, and calls `watch` with the best input so far.
+    /// Runs the minimiser from `start` until it is done or `has_stalled`, and calls `watch` with the best input so far.
     pub fn minimise(
         &self,
         spec: &Spec,
         start: Input,
         watch: &(dyn Fn(&Input) + Sync),
+        has_stalled: &(dyn Fn() -> bool + Sync),
     ) -> Unconfirmed {
         let progress = |best: &Input, runs| {
             watch(best);
             (self.tester.on_event)(Event::Minimising { tokens: best.tokens() as u64, runs });
         };
         let mut oracles: Vec<_> = (0..self.tester.jobs).map(|_| self.oracle()).collect();
-        let control = Control { stop: &|| self.cancel.is_set(), progress: &progress };
+        let stop = || self.cancel.is_set() || has_stalled();
+        let control = Control { stop: &stop, progress: &progress };
         let result = shrink::minimise(spec, start, &mut oracles, &control);
         if let Some(fault) = &result.fault {
             self.tester.warn(format!("minimising stopped early: {fault:#}"));
         }
         let method = if result.finished {
             Method::Minimised
-        } else if result.fault.is_some() || self.cancel.is_set() {
+        } else if result.fault.is_some() || stop() {
             Method::Unfinished
         } else {
             Method::Abridged

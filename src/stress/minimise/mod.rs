@@ -3,6 +3,7 @@
 mod descent;
 mod over_limit;
 mod smaller;
+mod stall;
 
 use std::cell::OnceCell;
 use std::time::{Duration, Instant};
@@ -15,9 +16,11 @@ pub(super) use smaller::{Goal, look_for_smaller};
 use super::candidate::{Candidate, SHORT, read};
 use super::floors::{floored, floors};
 use super::{
-    Counterexample, Executor, FailingInput, Failure, GeneratorProgram, InputFormat, LearnedFormat,
-    Method, Origin, Outcome, Reduction, Tester, Trial, TrialLimits, crash, learning, suspect,
+    Counterexample, Event, Executor, FailingInput, Failure, GeneratorProgram, InputFormat,
+    LearnedFormat, Method, Origin, Outcome, Reduction, Tester, Trial, TrialLimits, crash, learning,
+    suspect,
 };
+use crate::parallel;
 use crate::problem::{Sample, Verdict};
 use crate::run::Start;
 use crate::text::tokens;
@@ -30,10 +33,15 @@ const SLOW_TRIAL_PER_TOKEN: Duration = Duration::from_nanos(500);
 /// When bolder specs follow, the most cautious one gets a quarter of the time, and no more than this.
 const CAUTIOUS_TIME: Duration = Duration::from_secs(5);
 
+/// A failure is announced as it was found if minimising and checking it take longer than this.
+const PATIENCE: Duration = Duration::from_secs(1);
+
 pub struct Minimiser<'a> {
     tester: &'a Tester<'a>,
     /// How long a failure may be minimised, if at all.
     time: Option<Duration>,
+    /// How long minimising goes on without a gain, if it ever ends for that reason.
+    pub stall_time: Option<Duration>,
     /// A format is learned from this generator and these examples, if none is known yet.
     pub generator: Option<GeneratorProgram>,
     pub examples: Vec<Vec<u8>>,
@@ -64,6 +72,7 @@ impl<'a> Minimiser<'a> {
         Self {
             tester,
             time,
+            stall_time: None,
             generator: None,
             examples,
             floors: Vec::new(),
@@ -86,7 +95,9 @@ impl<'a> Minimiser<'a> {
             return None;
         }
         Some(self.learned.get_or_init(|| {
-            let format = learning::learn(self.tester, self.generator.as_ref(), &self.examples)?;
+            let time = self.time.map_or(Duration::MAX, |time| time / 2);
+            let format =
+                learning::learn(self.tester, self.generator.as_ref(), &self.examples, time)?;
             Ok(Learned { floors: floors(self.tester, &format)?, format })
         }))
     }
@@ -103,7 +114,9 @@ impl<'a> Minimiser<'a> {
                 self.generator = Some(generator.clone());
                 self.examples = vec![failing.failure.evidence.input.clone()];
             }
-            outcome.counterexample = Some(self.counterexample(failing)?);
+            let announce = announcement(self.tester, &failing);
+            outcome.counterexample =
+                Some(parallel::if_slow(PATIENCE, announce, || self.counterexample(failing))?);
         }
         outcome.floors = match self.learned.into_inner() {
             Some(Ok(learned)) => learned.floors,
@@ -235,8 +248,8 @@ impl<'a> Minimiser<'a> {
         failing: &mut FailingInput,
         time: Duration,
     ) -> Result<StagesResult> {
-        let specs = self.specs(&failing.failure.evidence.input);
         let cancel = self.tester.cancel.within(time);
+        let specs = self.specs(&failing.failure.evidence.input);
         if let Some(spec) = self.spec() {
             self.skip_to_smaller(failing, spec)?;
         }
@@ -249,7 +262,13 @@ impl<'a> Minimiser<'a> {
             if !is_given {
                 failing.input = None;
             }
-            let Some(method) = descent::minimise(self.tester, failing, spec, cancel.within(share))?
+            let Some(method) = descent::minimise(
+                self.tester,
+                failing,
+                spec,
+                self.stall_time,
+                cancel.within(share),
+            )?
             else {
                 continue;
             };
@@ -317,6 +336,25 @@ impl<'a> Minimiser<'a> {
             failing.is_fresh |= smaller.is_fresh;
         }
         Ok(())
+    }
+}
+
+/// A function that tells the caller of a failure as it is now.
+fn announcement<'a>(tester: &'a Tester, failing: &FailingInput) -> impl FnOnce() + Send + use<'a> {
+    let failure = failing.failure.clone();
+    let is_suspect = suspect::doubt_of_input(tester, failing) > 0;
+    let mut conditions = failing.saved_conditions.clone();
+    let whole_test = failing.whole_test;
+    move || {
+        conditions.extend(suspect::input_conditions(tester, &failure.evidence.input));
+        conditions.extend(suspect::piece_condition(tester, whole_test));
+        let is_suspect = is_suspect || !conditions.is_empty();
+        (tester.on_event)(Event::Found {
+            failure: &failure,
+            is_suspect,
+            input_conditions: &conditions,
+            path: None,
+        });
     }
 }
 

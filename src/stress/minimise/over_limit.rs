@@ -5,12 +5,13 @@
 //! way that breaks the limit by a wide margin. For a true hang, that is the last one.
 
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use refute_generators::{Input, Spec};
 
 use super::descent::{Descent, Unconfirmed};
+use super::stall::Stall;
 use crate::cancel::Cancel;
 use crate::problem::Verdict;
 use crate::run::{Limits, Start};
@@ -51,7 +52,7 @@ pub fn minimise(
     }
     let Some(start) = read(spec, &smallest) else { return Ok(method) };
     let Unconfirmed { text, method, .. } =
-        Descent::quick(tester, failure, cancel).minimise(spec, start, &|_| {});
+        Descent::quick(tester, failure, cancel).minimise(spec, start, &|_| {}, &|| false);
     if text != smallest && !back_up_to_wide_margin(tester, failure, std::slice::from_ref(&text))? {
         return Ok(Method::Unfinished);
     }
@@ -67,20 +68,18 @@ fn minimise_until_stalled(
     cancel: Cancel,
 ) -> (Vec<Vec<u8>>, Method) {
     let original = &failure.evidence.input;
-    let shared = Mutex::new((Vec::<Vec<u8>>::new(), Instant::now()));
-    let state = || shared.lock().expect("no worker panicked");
-    let stall_time = STALL_TIME + failure.reference_time * 10;
-    let has_stalled = || state().1.elapsed() > stall_time;
+    let stall = Stall::new(original, 4, STALL_TIME + failure.reference_time * 10);
+    let steps = Mutex::new(Vec::new());
+    let has_stalled = || stall.has_stalled();
     let note = |best: &Input| {
-        let (steps, last_gain) = &mut *state();
-        if best.text().len() * 4 <= steps.last().unwrap_or(original).len() * 3 {
-            steps.push(best.text().to_vec());
-            *last_gain = Instant::now();
+        if stall.note(best.text()) {
+            steps.lock().expect("no worker panicked").push(best.text().to_vec());
         }
     };
     let descent = Descent::quick(tester, failure, cancel.or(&has_stalled));
-    let Unconfirmed { text: smallest, method, .. } = descent.minimise(spec, start, &note);
-    let mut steps = std::mem::take(&mut state().0);
+    let Unconfirmed { text: smallest, method, .. } =
+        descent.minimise(spec, start, &note, &has_stalled);
+    let mut steps = steps.into_inner().expect("no worker panicked");
     if steps.last().unwrap_or(original) != &smallest {
         steps.push(smallest);
     }

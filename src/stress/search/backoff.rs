@@ -24,7 +24,11 @@ const MOST_FIELDS: usize = 16;
 const MOST_FAILED: usize = 32;
 
 /// The logarithm of each load of one input.
-pub struct Loads(Vec<f64>);
+pub struct Loads {
+    /// The loads that are one size each come first, and then the products.
+    all: Vec<f64>,
+    sizes: usize,
+}
 
 impl Loads {
     /// A length counts by its largest, and a value by its total, as a loop up to each would.
@@ -40,7 +44,12 @@ impl Loads {
         let logs = Vec::from_iter(by_field.chain(whole).map(|size| (size as f64).ln_1p()));
         let pairs =
             logs.iter().enumerate().flat_map(|(at, a)| logs[..at].iter().map(move |b| a + b));
-        Self(logs.iter().copied().chain(pairs).collect())
+        Self { all: logs.iter().copied().chain(pairs).collect(), sizes: logs.len() }
+    }
+
+    /// The logarithm of each size.
+    pub fn logs(&self) -> &[f64] {
+        &self.all[..self.sizes]
     }
 }
 
@@ -64,7 +73,7 @@ impl Backoff {
     /// How long to wait for the reference on an input that is not tiny, unless it is held back.
     pub fn reference_limit(&self, loads: &Loads) -> Option<Duration> {
         let resembles = |failure: &Loads| {
-            let loads = failure.0.iter().zip(&self.answered).zip(&loads.0);
+            let loads = failure.all.iter().zip(&self.answered).zip(&loads.all);
             let mut causes = loads.filter(|((failed, answered), _)| failed > answered).peekable();
             causes.peek().is_some()
                 && causes.all(|((failed, answered), load)| *load > failed.midpoint(*answered))
@@ -83,15 +92,15 @@ impl Backoff {
         if candidate.is_tiny() || !self.has_answered() {
             self.overhead = self.overhead.max(time);
         }
-        self.answered.resize(loads.0.len(), 0.0);
-        self.answered.iter_mut().zip(&loads.0).for_each(|(most, load)| *most = most.max(*load));
+        self.answered.resize(loads.all.len(), 0.0);
+        self.answered.iter_mut().zip(&loads.all).for_each(|(most, load)| *most = most.max(*load));
     }
 
     /// Notes that the reference failed, and says whether the input's size can be the reason.
     pub fn excuses(&mut self, candidate: &Candidate, loads: Loads, why: &ReferenceFailure) -> bool {
         self.failures += 1;
         self.has_crashed |= !why.is_timeout();
-        let is_larger = loads.0.iter().zip(&self.answered).any(|(load, most)| load > most);
+        let is_larger = loads.all.iter().zip(&self.answered).any(|(load, most)| load > most);
         let is_excused = if self.has_answered() {
             is_larger || candidate.is_too_large(why)
         } else {

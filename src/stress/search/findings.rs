@@ -1,5 +1,7 @@
 //! Works out what each run of a search means: who is to blame for a failure, and whether it ends the search.
 
+use std::time::Duration;
+
 use super::backoff::Backoff;
 use super::repeats::Novelty;
 use super::scheduler::{Observed, TurnResult};
@@ -11,6 +13,9 @@ use crate::stress::{Event, Observation, TrialResult};
 
 /// A time-out under a cut limit may yet pass under the full one, so this many of them are kept.
 const MOST_HEAVY_FAILURES: usize = 3;
+
+/// A reference that is stopped after this long on an input that cannot be too large for it is taken to hang.
+const SIGN_OF_A_HANG: Duration = Duration::from_secs(5);
 
 pub struct Findings<'a> {
     search: &'a Search<'a>,
@@ -72,7 +77,18 @@ impl<'a> Findings<'a> {
         if seen.is_answered() {
             self.backoff.note_answer(&candidate, &loads, seen.reference_time);
         } else if let Some(failure) = seen.reference_failure() {
-            if !self.backoff.excuses(&candidate, loads, failure) && !search.forgives_reference {
+            // The end of the search's time may have cut the reference short, which shows no hang.
+            let fair_time = search.reference_limit.unwrap_or_default().min(SIGN_OF_A_HANG);
+            let was_hurried = failure.is_timeout() && seen.reference_time < fair_time;
+            let is_excused = self.backoff.excuses(&candidate, loads, failure);
+            if !is_excused && was_hurried && !search.forgives_reference {
+                self.statistics
+                    .first_unjudged
+                    .get_or_insert("the reference did not finish one; give a longer --time".into());
+                self.statistics.note_unjudged(&seen.result);
+                return (TurnResult::Wasted, None);
+            }
+            if !is_excused && !search.forgives_reference {
                 return self.stop_at(number, Stop::ReferenceFailed(candidate, failure.clone()));
             }
             if self.statistics.tally.unanswered == 0 {

@@ -4,6 +4,7 @@
 //! programs the result does not depend on how many threads there are.
 
 mod backoff;
+mod cost;
 mod findings;
 mod order;
 mod repeats;

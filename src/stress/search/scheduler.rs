@@ -18,13 +18,15 @@ use crate::stress::{Observation, Variant};
 /// period for each thread besides. A search without a set time can afford a longer grace period.
 const SLOW_TOKEN: Duration = Duration::from_micros(2);
 const GRACE: Duration = Duration::from_millis(200);
+/// Once small inputs prove slow, their strategies' shares count this many times.
+const SMALL_BOOST: u32 = 4;
 /// After a failure, earlier turns that slowness had put off are still started for this long.
 const CATCH_UP: Duration = Duration::from_millis(400);
 /// A strategy that learns gets the result of each turn just before the turn that comes this many
 /// later. The lag lets several threads work for it, and is the same however many there are.
 const RESULT_LAG: usize = 16;
-/// A generator may go on for this long after the search's time is up.
-const MAKING_OVERTIME: Duration = Duration::from_secs(2);
+/// A generator or a reference may go on for this long after the search's time is up.
+const OVERTIME: Duration = Duration::from_secs(2);
 /// A second build starts after this long, unless the next turn needs it sooner.
 const BUILD_DELAY: Duration = Duration::from_secs(1);
 /// A strategy is dropped after this many repeats in a row, and ten more for each of its judged inputs.
@@ -38,6 +40,8 @@ pub struct Scheduler {
     grace: Duration,
     /// True once the programs have proved slow, so that turns go by the time spent.
     pub goes_by_clock: bool,
+    /// True once the programs have proved slow even on small inputs.
+    favours_small: bool,
     judged_inputs: u64,
     running_turns: u64,
     /// The number of the earliest input that has ended the search, and when the first one did.
@@ -94,6 +98,10 @@ pub struct Turn {
     pub is_observed: bool,
     /// Whether the turn's strategy lists every valid input.
     is_exhaustive: bool,
+    /// Whether the turn's strategy is one for small inputs.
+    pub is_small: bool,
+    /// Whether the turn's input may be passed over if it is likely to be costly.
+    pub is_rationed: bool,
     strategy: usize,
     began: Duration,
 }
@@ -116,6 +124,11 @@ pub enum TurnResult {
     Wasted,
 }
 
+/// The longest that programs which are not slow take on an input of this volume.
+pub fn usual_time(volume: u64) -> Duration {
+    SLOW_TOKEN * order::cost(volume) as u32
+}
+
 impl Scheduler {
     pub fn new(strategies: Strategies, shard: Shard, budget: Budget, jobs: usize) -> Self {
         let timings =
@@ -132,6 +145,7 @@ impl Scheduler {
             budget,
             grace: GRACE * jobs as u32 * if budget.time.is_some() { 1 } else { 20 },
             goes_by_clock: false,
+            favours_small: false,
             judged_inputs: 0,
             running_turns: 0,
             end: None,
@@ -145,6 +159,8 @@ impl Scheduler {
     /// So while it is untested, turns go by number, and no more than two at once.
     pub fn next(&mut self, now: Duration, is_reference_untested: bool) -> Next {
         self.goes_by_clock |= !is_reference_untested && self.has_slow_strategy(now);
+        self.favours_small |= self.goes_by_clock
+            && self.strategies.iter().any(|state| state.is_small() && self.is_slow(state, now));
         loop {
             if now >= self.deadline && self.end.is_none() || self.has_listed_all() {
                 return Next::Stop;
@@ -169,11 +185,14 @@ impl Scheduler {
                 state.status = Status::Finished;
                 continue;
             };
+            let is_exhaustive = state.scheduled.strategy.is_exhaustive().is_some();
             let turn = Turn {
                 number: state.number,
                 variant: state.scheduled.variant,
                 is_observed: state.scheduled.strategy.learns(),
-                is_exhaustive: state.scheduled.strategy.is_exhaustive().is_some(),
+                is_exhaustive,
+                is_small: state.is_small(),
+                is_rationed: self.favours_small && state.is_small() && !is_exhaustive,
                 strategy: at,
                 began: now,
             };
@@ -220,11 +239,12 @@ impl Scheduler {
     }
 
     fn has_slow_strategy(&self, now: Duration) -> bool {
-        self.strategies.iter().any(|state| {
-            let expected = SLOW_TOKEN * order::cost(state.scheduled.strategy.volume()) as u32;
-            state.history.time(now)
-                > self.grace + expected.saturating_mul(state.history.turns_taken)
-        })
+        self.strategies.iter().any(|state| self.is_slow(state, now))
+    }
+
+    fn is_slow(&self, state: &StrategyState, now: Duration) -> bool {
+        let expected = usual_time(state.scheduled.strategy.volume());
+        state.history.time(now) > self.grace + expected.saturating_mul(state.history.turns_taken)
     }
 
     /// The strategy whose turn is next, unless it has to wait.
@@ -244,7 +264,8 @@ impl Scheduler {
         let is_ready = |(_, state): &(usize, &StrategyState)| state.is_ready();
         let chosen = if self.goes_by_clock && self.end.is_none() {
             wanted.filter(is_ready).min_by_key(|(_, state)| {
-                self.time_charged(state, now) / state.scheduled.timing.share as u32
+                let boost = if self.favours_small && state.is_small() { SMALL_BOOST } else { 1 };
+                self.time_charged(state, now) / (state.scheduled.timing.share as u32 * boost)
             })
         } else if self.budget.runs.is_none() {
             // A turn that has to wait is made up for later.
@@ -262,7 +283,9 @@ impl Scheduler {
     /// may be very slow, so it is charged what one has cost on inputs no larger than its own, or at
     /// least a quarter of the slowest turn.
     fn time_charged(&self, state: &StrategyState, now: Duration) -> Duration {
-        if state.history.turns_taken > 0 || state.scheduled.timing.priority != Priority::Normal {
+        let is_urgent =
+            matches!(state.scheduled.timing.priority, Priority::Urgent | Priority::Blocking);
+        if state.history.turns_taken > 0 || is_urgent {
             return state.history.time(now);
         }
         let costs = self.strategies.iter().map(|other| {
@@ -320,9 +343,12 @@ impl Scheduler {
         self.deadline = self.deadline.min(moment);
     }
 
-    /// Whether it is too late to finish making an input. One that is running may still fail.
-    pub fn is_overdue(&self, now: Duration) -> bool {
-        self.end.is_none() && now > self.deadline.saturating_add(MAKING_OVERTIME)
+    /// How much longer a generator or a reference may run. The solution is never cut short, as it may yet fail.
+    pub fn time_left(&self, now: Duration) -> Duration {
+        if self.end.is_some() {
+            return Duration::MAX;
+        }
+        self.deadline.saturating_add(OVERTIME).saturating_sub(now)
     }
 
     /// Lets only the turns before input `number` start.
@@ -383,6 +409,10 @@ impl StrategyState {
     fn is_ready(&self) -> bool {
         self.scheduled.build.is_none()
             && (self.undelivered.len() < RESULT_LAG || self.undelivered[0].is_finished)
+    }
+
+    fn is_small(&self) -> bool {
+        self.scheduled.timing.priority == Priority::Small
     }
 
     fn blocks_later_ones(&self) -> bool {

@@ -174,6 +174,43 @@ fn the_search_bisects_to_a_brute_forces_wall_and_runs_the_solution_beyond_it() {
 }
 
 #[test]
+fn a_factorial_brute_force_leaves_most_runs_to_tiny_inputs_and_some_to_each_length() {
+    let factorial = |input: &[i64]| 100 + 2 * (1..=input[0].min(15) as u64).product::<u64>();
+    let (_, runs) = search(ARRAY, Fake { reference_cost: factorial, ..QUICK }, 4);
+    let answered =
+        |length| runs.iter().filter(|run| run.is_answered && run.numbers[0] == length).count();
+    assert!(
+        answered(5) > 200 && answered(7) > 10 && answered(8) > 0,
+        "{:?}",
+        [5, 7, 8].map(answered)
+    );
+}
+
+#[test]
+fn the_field_that_makes_inputs_costly_is_rationed_and_no_other() {
+    let fake = Fake { reference_cost: |input| 100 + 100 * input[0] as u64, ..QUICK };
+    let (_, runs) = search("rounds: 1..2000, prize: 1..1e9", fake, 5);
+    let answered = runs.iter().filter(|run| run.is_answered);
+    let large_prizes = answered.clone().filter(|run| run.numbers[1] > 1_000_000).count();
+    assert!(
+        answered.clone().count() > 1000 && large_prizes > 20,
+        "{} {large_prizes}",
+        answered.count()
+    );
+}
+
+#[test]
+fn a_reference_that_hangs_is_not_waited_for_beyond_the_time() {
+    let hangs = Fake { reference_cost: |_| u64::MAX, ..QUICK };
+    let (hurried, _) = search(ARRAY, hangs, 1);
+    assert!(hurried.stop.is_none() && hurried.tally.time < Duration::from_secs(4));
+    assert!(hurried.first_unjudged.unwrap().contains("--time"));
+    let (blamed, _) = search(ARRAY, hangs, 10);
+    assert!(matches!(blamed.stop, Some(Stop::ReferenceFailed(..))));
+    assert!(blamed.tally.time < Duration::from_secs(13));
+}
+
+#[test]
 fn a_brute_force_whose_mask_overflows_is_not_believed() {
     let fake = Fake {
         reference_cost: |input| if input[0] < 31 { 10 << input[0] } else { 50 },

@@ -8,9 +8,10 @@ use std::time::Duration;
 use refute_generators::{Gauges, Size};
 
 use super::backoff::Loads;
+use super::cost::CostModel;
 use super::findings::Findings;
 use super::repeats::{Novelty, SeenInputs};
-use super::scheduler::{Next, Scheduler, Turn, TurnResult};
+use super::scheduler::{Next, Scheduler, Turn, TurnResult, usual_time};
 use super::statistics::Statistics;
 use super::{Search, Searched, Stop};
 use crate::parallel;
@@ -22,6 +23,9 @@ use crate::stress::{Event, Executor, Observation, Trial, TrialLimits, TrialResul
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 /// How often a thread with nothing to do looks whether a second build has finished.
 const POLL: Duration = Duration::from_millis(10);
+
+/// However costly inputs seem, one in this many is run, since the estimate may be wrong.
+const RAREST: f64 = 1000.0;
 
 /// Gives the time since the search began.
 type Clock<'a> = &'a (dyn Fn() -> Duration + Sync);
@@ -44,6 +48,7 @@ struct Shared<'a> {
     idle_threads: usize,
     /// The time that cold runs have taken, on all threads.
     cold_time: Duration,
+    costs: CostModel,
 }
 
 /// An input, with what is known of it before it runs.
@@ -77,6 +82,7 @@ pub fn run<E: Executor>(
             next_progress: Duration::ZERO,
             idle_threads: 0,
             cold_time: Duration::ZERO,
+            costs: CostModel::default(),
         }),
         turn_finished: Condvar::new(),
         has_panicked: false.into(),
@@ -163,7 +169,7 @@ impl<'a> Workers<'a> {
     ) -> Result<Option<(MeasuredInput, Observation)>, Box<Stop>> {
         let is_unwanted = || !self.lock().scheduler.wants(turn.number, (self.clock)());
         let cancel = self.search.cancel.or(&is_unwanted);
-        let is_overdue = || self.lock().scheduler.is_overdue((self.clock)());
+        let is_overdue = || self.lock().scheduler.time_left((self.clock)()).is_zero();
         let Some(mut candidate) =
             make(thread, cancel.or(&is_overdue)).map_err(|error| Stop::Error(error, None))?
         else {
@@ -173,7 +179,12 @@ impl<'a> Workers<'a> {
         if !matches!(candidate.provenance, Provenance::Shape(_)) {
             candidate.variant = turn.variant;
         }
-        let input = self.measure(turn.number, candidate);
+        let (sizes, loads) = self.measure(&candidate);
+        if turn.is_rationed && !self.can_afford(turn.number, &candidate, &loads) {
+            return Ok(None);
+        }
+        let novelty = self.novelty(turn.number, &candidate);
+        let input = MeasuredInput { candidate, novelty, sizes, loads };
         let Some(trial) = self.trial_of(turn, &input) else {
             return Ok(Some((input, Observation::default())));
         };
@@ -183,23 +194,34 @@ impl<'a> Workers<'a> {
             .map_err(|error| Stop::Error(error, Some(trial.input.into())))?;
         if trial.start == Start::Cold {
             self.lock().cold_time += (self.clock)() - began;
+        } else if turn.is_small && seen.answer.is_some() == self.search.reference_limit.is_some() {
+            self.lock().costs.note(&input.loads, seen.solution_time + seen.reference_time);
         }
         let is_cancelled = matches!(seen.result, TrialResult::Untried) && cancel.is_set();
         Ok((!is_cancelled).then_some((input, seen)))
     }
 
-    fn measure(&self, number: u64, candidate: Candidate) -> MeasuredInput {
+    fn novelty(&self, number: u64, candidate: &Candidate) -> Novelty {
         // A run of another build gives way to any run of the ordinary one, however late that comes.
         let rank = if candidate.variant == Variant::Ordinary { number } else { u64::MAX };
-        let novelty = self
-            .seen_inputs
-            .as_ref()
-            .map_or(Novelty::New, |seen| seen.note(rank, candidate.text()));
+        self.seen_inputs.as_ref().map_or(Novelty::New, |seen| seen.note(rank, candidate.text()))
+    }
+
+    fn measure(&self, candidate: &Candidate) -> (Vec<Size>, Loads) {
         let (gauges, sizes) = match self.gauges.as_ref().zip(candidate.input()) {
             Some((gauges, input)) => (&gauges.list[..], gauges.measure(input)),
             None => Default::default(),
         };
-        MeasuredInput { loads: Loads::of(&candidate, gauges, &sizes), candidate, novelty, sizes }
+        let loads = Loads::of(candidate, gauges, &sizes);
+        (sizes, loads)
+    }
+
+    /// Of the inputs that take ten times as long as their volume suggests, one in ten is run. So
+    /// each kind of input gets as much of the time as it has of the draws.
+    fn can_afford(&self, number: u64, candidate: &Candidate, loads: &Loads) -> bool {
+        let usual = usual_time(candidate.input().map_or(0, |input| input.volume() as u64));
+        let likely = self.lock().costs.extra_time(loads);
+        is_one_in(likely.div_duration_f64(usual).min(RAREST) as u64, !number)
     }
 
     /// How to run an input, unless it is not worth running.
@@ -242,6 +264,8 @@ impl<'a> Workers<'a> {
                     limits.solution.cut_to(findings.backoff.solution_limit(search.budget));
             }
         }
+        let time_left = scheduler.time_left((self.clock)());
+        limits.reference = limits.reference.map(|limit| limit.min(time_left));
         Some(Trial { input: candidate.text(), start, limits })
     }
 }
@@ -260,8 +284,13 @@ impl Drop for StopOnPanic<'_, '_> {
 }
 
 /// Whether input `number` runs cold, since warm starts can hide a failure. Such a run costs as much
-/// as dozens of others, so they thin out. The golden ratio spreads them over all shards.
+/// as dozens of others, so they thin out.
 fn runs_cold(number: u64) -> bool {
     let one_in = number.next_power_of_two().clamp(1024, 1 << 15) / 32;
-    number.wrapping_mul(0x9e37_79b9_7f4a_7c15) < u64::MAX / one_in
+    is_one_in(one_in, number)
+}
+
+/// Picks one number in `count`. The golden ratio spreads those over all strategies and shards.
+fn is_one_in(count: u64, number: u64) -> bool {
+    number.wrapping_mul(0x9e37_79b9_7f4a_7c15) <= u64::MAX / count.max(1)
 }

@@ -88,6 +88,8 @@ pub struct Timing {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Priority {
     Normal,
+    /// The strategy's inputs are small. If even they prove slow, they get most of the time.
+    Small,
     /// The strategy's first input comes early, however slow the programs are.
     Urgent,
     /// As `Urgent`, and the strategies later in the list wait for the result of that input.

@@ -4,7 +4,7 @@
 
 use refute_generators::Input;
 
-use super::Priority::{Blocking, Normal, Urgent};
+use super::Priority::{Blocking, Normal, Small, Urgent};
 use super::*;
 use crate::problem::SpecFile;
 
@@ -38,11 +38,11 @@ impl Row {
 #[rustfmt::skip]
 const SMALL: &[Row] = &[
     // share, delay, priority, strategy
-    row(14,    0, Normal, listed::sweep).when(|space| space.can_be_swept() && !space.packs_cases()),
+    row(14,    0, Small,  listed::sweep).when(|space| space.can_be_swept() && !space.packs_cases()),
     // Packed cases go through small values far faster than a sweep of single cases does.
-    row( 1,    0, Normal, listed::sweep).when(|space| space.can_be_swept() && space.packs_cases()),
-    row(20,    0, Normal, |space| random::small_values(space, 1..=7)),
-    row(20,    8, Normal, |space| random::any_values(space, 1..=10)),
+    row( 1,    0, Small,  listed::sweep).when(|space| space.can_be_swept() && space.packs_cases()),
+    row(20,    0, Small,  |space| random::small_values(space, 1..=7)),
+    row(20,    8, Small,  |space| random::any_values(space, 1..=10)),
 ];
 
 /// The reference has to pass this before it is trusted with a long input.
