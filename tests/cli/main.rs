@@ -53,6 +53,7 @@ mod stress_clues;
 mod stress_files;
 mod stress_guided;
 mod stress_learning;
+mod stress_slow;
 mod stress_warm;
 mod suspects;
 mod test_data;

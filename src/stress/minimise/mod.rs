@@ -114,7 +114,10 @@ impl<'a> Minimiser<'a> {
                 self.generator = Some(generator.clone());
                 self.examples = vec![failing.failure.evidence.input.clone()];
             }
-            let announce = announcement(self.tester, &failing);
+            // The user has the input of a file already.
+            let is_new = !matches!(failing.origin, Origin::File(_));
+            let announcement = is_new.then(|| announcement(self.tester, &failing));
+            let announce = || announcement.into_iter().for_each(|announce| announce());
             outcome.counterexample =
                 Some(parallel::if_slow(PATIENCE, announce, || self.counterexample(failing))?);
         }

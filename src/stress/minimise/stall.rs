@@ -30,3 +30,16 @@ impl Stall {
         self.last_gain.lock().expect("no worker panicked").1.elapsed() > self.patience
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn small_steps_add_up_to_a_gain() {
+        let stall = Stall::new(&[0; 100], 4, Duration::MAX);
+        let gains = [90, 80, 75, 60, 56].map(|length| stall.note(&vec![0; length]));
+        assert_eq!(gains, [false, false, true, false, true]);
+        assert!(!stall.has_stalled());
+    }
+}

@@ -20,12 +20,17 @@ pub struct CostModel {
     weights: Vec<f64>,
     /// The time of the quickest run.
     least: Option<Duration>,
+    /// The threads that have had a run. A thread's first run also starts its programs, and so says little.
+    started_threads: Vec<usize>,
 }
 
 impl CostModel {
     /// Notes that an input took `time`. A run counts in proportion to its time, or the many quick
     /// runs would hide how steeply the cost rises.
-    pub fn note(&mut self, loads: &Loads, time: Duration) {
+    pub fn note(&mut self, thread: usize, loads: &Loads, time: Duration) {
+        if !self.started_threads.contains(&thread) {
+            return self.started_threads.push(thread);
+        }
         let mut row = terms(loads);
         self.weights.resize(row.len(), 0.0);
         self.equations.resize_with(row.len(), || vec![0.0; row.len() + 1]);

@@ -18,8 +18,9 @@ use crate::stress::{Observation, Variant};
 /// period for each thread besides. A search without a set time can afford a longer grace period.
 const SLOW_TOKEN: Duration = Duration::from_micros(2);
 const GRACE: Duration = Duration::from_millis(200);
-/// Once small inputs prove slow, their strategies' shares count this many times.
-const SMALL_BOOST: u32 = 4;
+/// With slow programs, the share of small inputs counts this many times until so many are judged.
+const SMALL_BOOST: u32 = 10;
+const ENOUGH_SMALL_INPUTS: u64 = 2000;
 /// After a failure, earlier turns that slowness had put off are still started for this long.
 const CATCH_UP: Duration = Duration::from_millis(400);
 /// A strategy that learns gets the result of each turn just before the turn that comes this many
@@ -40,8 +41,7 @@ pub struct Scheduler {
     grace: Duration,
     /// True once the programs have proved slow, so that turns go by the time spent.
     pub goes_by_clock: bool,
-    /// True once the programs have proved slow even on small inputs.
-    favours_small: bool,
+
     judged_inputs: u64,
     running_turns: u64,
     /// The number of the earliest input that has ended the search, and when the first one did.
@@ -145,7 +145,7 @@ impl Scheduler {
             budget,
             grace: GRACE * jobs as u32 * if budget.time.is_some() { 1 } else { 20 },
             goes_by_clock: false,
-            favours_small: false,
+
             judged_inputs: 0,
             running_turns: 0,
             end: None,
@@ -159,8 +159,6 @@ impl Scheduler {
     /// So while it is untested, turns go by number, and no more than two at once.
     pub fn next(&mut self, now: Duration, is_reference_untested: bool) -> Next {
         self.goes_by_clock |= !is_reference_untested && self.has_slow_strategy(now);
-        self.favours_small |= self.goes_by_clock
-            && self.strategies.iter().any(|state| state.is_small() && self.is_slow(state, now));
         loop {
             if now >= self.deadline && self.end.is_none() || self.has_listed_all() {
                 return Next::Stop;
@@ -192,7 +190,7 @@ impl Scheduler {
                 is_observed: state.scheduled.strategy.learns(),
                 is_exhaustive,
                 is_small: state.is_small(),
-                is_rationed: self.favours_small && state.is_small() && !is_exhaustive,
+                is_rationed: self.goes_by_clock && state.is_small() && !is_exhaustive,
                 strategy: at,
                 began: now,
             };
@@ -239,12 +237,16 @@ impl Scheduler {
     }
 
     fn has_slow_strategy(&self, now: Duration) -> bool {
-        self.strategies.iter().any(|state| self.is_slow(state, now))
+        self.strategies.iter().any(|state| {
+            let expected = usual_time(state.scheduled.strategy.volume());
+            state.history.time(now)
+                > self.grace + expected.saturating_mul(state.history.turns_taken)
+        })
     }
 
-    fn is_slow(&self, state: &StrategyState, now: Duration) -> bool {
-        let expected = usual_time(state.scheduled.strategy.volume());
-        state.history.time(now) > self.grace + expected.saturating_mul(state.history.turns_taken)
+    fn judged_small_inputs(&self) -> u64 {
+        let small = self.strategies.iter().filter(|state| state.is_small());
+        small.map(|state| state.history.judged_inputs).sum()
     }
 
     /// The strategy whose turn is next, unless it has to wait.
@@ -263,8 +265,9 @@ impl Scheduler {
         });
         let is_ready = |(_, state): &(usize, &StrategyState)| state.is_ready();
         let chosen = if self.goes_by_clock && self.end.is_none() {
+            let favours_small = self.judged_small_inputs() < ENOUGH_SMALL_INPUTS;
             wanted.filter(is_ready).min_by_key(|(_, state)| {
-                let boost = if self.favours_small && state.is_small() { SMALL_BOOST } else { 1 };
+                let boost = if favours_small && state.is_small() { SMALL_BOOST } else { 1 };
                 self.time_charged(state, now) / (state.scheduled.timing.share as u32 * boost)
             })
         } else if self.budget.runs.is_none() {

@@ -192,10 +192,11 @@ impl<'a> Workers<'a> {
         let seen = executor
             .execute(trial, cancel)
             .map_err(|error| Stop::Error(error, Some(trial.input.into())))?;
+        let is_timed = seen.answer.is_some() == self.search.reference_limit.is_some();
         if trial.start == Start::Cold {
             self.lock().cold_time += (self.clock)() - began;
-        } else if turn.is_small && seen.answer.is_some() == self.search.reference_limit.is_some() {
-            self.lock().costs.note(&input.loads, seen.solution_time + seen.reference_time);
+        } else if turn.is_small && is_timed {
+            self.lock().costs.note(thread, &input.loads, seen.solution_time + seen.reference_time);
         }
         let is_cancelled = matches!(seen.result, TrialResult::Untried) && cancel.is_set();
         Ok((!is_cancelled).then_some((input, seen)))

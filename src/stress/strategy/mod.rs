@@ -88,7 +88,7 @@ pub struct Timing {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Priority {
     Normal,
-    /// The strategy's inputs are small. If even they prove slow, they get most of the time.
+    /// The strategy's inputs are small. With slow programs, they get most of the time at first.
     Small,
     /// The strategy's first input comes early, however slow the programs are.
     Urgent,
