@@ -214,7 +214,9 @@ impl Job {
         let problem =
             self.load()?.context("there are no tests; name a problem, or call `judge_on`")?;
         let (options, jobs) = (build_options(true), self.jobs);
-        let tests = SuiteBuilder { problem: &problem, options, jobs, on_slow: |_| () }.tests()?;
+        let tests =
+            SuiteBuilder { problem: &problem, options, jobs, on_slow: |_| (), on_warning: |_| () }
+                .tests()?;
         self.judge_tests(&tests, Some(&problem), true)
     }
 

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::Status;
 use super::flags::{BuildFlags, JobsFlag, JsonFlag, ProblemFlag, duration};
 use crate::report::{self, Progress, count};
+use crate::suite::{HardenOptions, HardenReport};
 
 /// Generate, validate and answer a problem's tests
 #[derive(clap::Args)]
@@ -19,13 +20,16 @@ pub struct Args {
     /// The folder for NAME.in, NAME.ans and manifest.json
     #[arg(long, value_name = "DIR", default_value = "build")]
     out: PathBuf,
-    /// First stress each wrong solution that passes, and add its counterexample to tests/hardened
+    /// First add to tests/hardened the tests that are missing: for wrong solutions, mutants, branches and answers
     #[arg(long)]
     harden: bool,
-    /// Also close the holes that small changes to the reference show
+    /// Fail if no mutants can be made of the reference
     #[arg(long, requires = "harden")]
     mutants: bool,
-    /// How long to stress each of them; the mutants together get three times that
+    /// Keep only this many tests, those that kill most, by leaving out tests of the default plan
+    #[arg(long, value_name = "N", requires = "harden")]
+    max_tests: Option<usize>,
+    /// How long to stress each wrong solution; all the rest takes up to 14 times that
     #[arg(long, value_name = "SECONDS", value_parser = duration, default_value = "10", requires = "harden")]
     time: Duration,
     #[command(flatten)]
@@ -38,15 +42,19 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let mut problem = args.problem.require()?;
-    let (mut survivors, mut mutants) = (Vec::new(), None);
+    let mut hardened = HardenReport::default();
     if args.harden {
         let progress = Progress::start();
         let builder = args.build.builder(&problem, &args.jobs)?;
-        let hardened =
-            builder.harden(args.time, args.mutants, &|step| progress.set(report::escape(step)))?;
+        let options = HardenOptions {
+            time: args.time,
+            needs_mutants: args.mutants,
+            most_tests: args.max_tests,
+        };
+        hardened = builder.harden(options, &|step| progress.set(report::escape(step)))?;
         drop(progress);
         report::verify::added(&hardened);
-        (survivors, mutants) = (hardened.survivors, hardened.mutants);
+
         problem = args.problem.require()?;
     }
     let builder = args.build.builder(&problem, &args.jobs)?;
@@ -55,13 +63,17 @@ pub fn run(args: Args) -> Result<Status> {
     drop(progress);
     set.warnings.iter().for_each(report::warn);
     let names: Vec<_> = set.tests.iter().map(|test| &test.name).collect();
+    let HardenReport { survivors, disagreements, mutants, .. } = hardened;
     let result = json!({
         "out": args.out, "tests": names, "made": set.made, "warnings": set.warnings,
-        "survivors": survivors, "mutants": mutants,
+        "survivors": survivors,
+        "disagreements": disagreements, "mutants": mutants,
     });
     args.format.print(&result, || {
         let (tests, out) = (count(set.tests.len() as u64, "test"), report::path(&args.out));
         format!("Wrote {tests} to {out}; {} had to be made.\n", set.made)
     })?;
-    Ok(Status::passed(survivors.iter().all(|survivor| survivor.test.is_some())))
+    Ok(Status::passed(
+        disagreements.is_empty() && survivors.iter().all(|survivor| survivor.test.is_some()),
+    ))
 }

@@ -157,7 +157,7 @@ impl Setup {
             states_minus_one: statement
                 .as_ref()
                 .is_some_and(|file| file.statement.judging.mentions_minus_one),
-            statement_text: statement.as_ref().map(|file| file.statement.text().to_lowercase()),
+            statement_text: statement.as_ref().map(|file| file.statement.text().to_owned()),
         };
         if let Purpose::Shrink(test) = purpose {
             // The programs get a test in its tidy form, so that is the form to know it by.

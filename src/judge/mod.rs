@@ -44,4 +44,4 @@ pub use result::{Evidence, SolutionResult, TestResult};
 pub use score::{GroupResult, ScoreFault};
 pub use session::Judge;
 pub use single::{CheckResult, Difference, check_output};
-pub use validator::{Validator, Validity};
+pub use validator::{Draws, Validator, Validity};

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::problem::{Group, Points, Scheme, Test, Verdict};
 use crate::program::{BuildError, Program, Source};
-use crate::run::{Input, Limits, Request, Runner, Sites, Start};
+use crate::run::{Input, Limits, Request, Runner, Sites, Start, Trace};
 use crate::{files, parallel};
 
 /// Stands in for a text that would make evidence take too much memory.
@@ -149,6 +149,14 @@ impl<'a> Judge<'a> {
         let limits = Role::Reference.limits(self.limits);
         (0..self.tests.len()).try_for_each(|index| worker.attempt(index, limits).map(drop))?;
         Ok(worker.runner.sites())
+    }
+
+    /// What a traced program does on one test.
+    pub(crate) fn trace_of(&self, traced: &Program, index: usize) -> Result<Option<Trace>> {
+        let first_failure = &Mutex::new(None);
+        let mut worker = self.worker(traced, first_failure);
+        worker.attempt(index, self.limits)?;
+        Ok(worker.runner.trace()?)
     }
 
     fn worker<'w>(

@@ -123,3 +123,38 @@ fn names_its_exception(line: &str, reported: &str) -> bool {
 pub(super) fn mentions_assertion(stderr: &str) -> bool {
     ASSERTION_SIGNS.iter().any(|sign| stderr.contains(sign))
 }
+
+/// Counts what a validator makes of the inputs that are drawn from a spec.
+#[derive(Default)]
+pub struct Draws {
+    valid: u64,
+    invalid: u64,
+    pub are_mostly_invalid: bool,
+}
+
+impl Draws {
+    /// It takes this many rejections, and this many for each valid input, to speak of most.
+    const ENOUGH: u64 = 100;
+    const FOR_EACH_VALID: u64 = 3;
+
+    /// Counts an input, with the reason if it was rejected. Once most have been, gives the end of a warning
+    /// that starts with "most inputs".
+    pub fn note(&mut self, rejection: Option<&str>) -> Option<String> {
+        let Some(why) = rejection else {
+            self.valid += 1;
+            return None;
+        };
+        self.invalid += 1;
+        if self.are_mostly_invalid
+            || self.invalid < Self::ENOUGH.max(self.valid * Self::FOR_EACH_VALID)
+        {
+            return None;
+        }
+        self.are_mostly_invalid = true;
+        let (invalid, all) = (self.invalid, self.valid + self.invalid);
+        Some(format!(
+            "from the spec are invalid, {invalid} of the first {all}; on the latest, {}",
+            why.trim_end()
+        ))
+    }
+}

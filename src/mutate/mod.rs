@@ -6,7 +6,7 @@ mod switches;
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use crate::cancel::Cancel;
@@ -44,13 +44,23 @@ pub(crate) struct Mutants {
     folder: TempDir,
 }
 
+fn grammar(source: &Source) -> Option<Grammar> {
+    match source.language_key()? {
+        "c" | "cpp" => Some(Grammar::Cpp),
+        "python" | "pypy" => Some(Grammar::Python),
+        _ => None,
+    }
+}
+
 impl Mutants {
+    pub fn can_be_made(original: &Source) -> bool {
+        grammar(original).is_some()
+    }
+
     pub fn of(original: &Source, options: &BuildOptions) -> Result<Self> {
-        let grammar = match original.language_key() {
-            Some("c" | "cpp") => Grammar::Cpp,
-            Some("python" | "pypy") => Grammar::Python,
-            _ => bail!("--mutants needs a reference in C, C++ or Python, unlike {original}"),
-        };
+        let grammar = grammar(original).with_context(|| {
+            format!("--mutants needs a reference in C, C++ or Python, unlike {original}")
+        })?;
         let path = original.path().context("a source has a path")?;
         let text = text::read(path)?;
         let mut all = operators::mutants(&text, grammar)

@@ -49,7 +49,7 @@ pub use spec::{SpecFile, load_spec};
 pub use statement::{Sample, StatementFile};
 pub use template::Template;
 pub use test_files::{Test, find_inputs, find_tests};
-pub use test_names::{is_extra, natural_key, possible_answers};
+pub use test_names::{SAMPLES, is_extra, natural_key, possible_answers};
 pub use verdict::Verdict;
 
 use crate::files;

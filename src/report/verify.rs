@@ -79,9 +79,19 @@ pub(super) fn extent(found: &Verification) -> String {
 }
 
 /// Says on standard error what came of `build --harden`.
-pub fn added(HardenReport { survivors, mutants, tests }: &HardenReport) {
-    for (test, kills) in tests {
-        note(format_args!("Added {}, which kills {}", path(test), kills.join(", ")));
+pub fn added(HardenReport { survivors, disagreements, mutants, tests, left_out }: &HardenReport) {
+    for (test, purposes) in tests {
+        let more = match purposes.len() - 1 {
+            0 => String::new(),
+            more => format!(" (and {more} more)"),
+        };
+        note(format_args!("Added {}, which {}{more}", path(test), purposes[0]));
+    }
+    for SurvivingSolution { solution, test, .. } in disagreements {
+        let place = test.as_deref().map_or("a valid input".into(), path);
+        warn(format_args!(
+            "{solution} should be accepted, but fails on {place}; it or the reference is wrong"
+        ));
     }
     for SurvivingSolution { solution, runs, .. } in survivors.iter().filter(|it| it.test.is_none())
     {
@@ -99,10 +109,13 @@ pub fn added(HardenReport { survivors, mutants, tests }: &HardenReport) {
                 it.killed
             ));
         }
-        None if survivors.is_empty() => {
-            note("No wrong solution passes the tests, so there is nothing to harden")
-        }
-        None => {}
+        None => note("No mutants were tried; they need a reference in C, C++ or Python"),
+    }
+    if *left_out > 0 {
+        note(format_args!(
+            "The cap leaves out {} of the default plan",
+            count(*left_out as u64, "test")
+        ));
     }
 }
 

@@ -13,8 +13,8 @@ use super::search::{AFTER_SUSPECT, NumberedFailure, Search, Searched, Stop};
 use super::strategy::{self, Hints, Strategies};
 use super::{
     Budget, Coverage, Event, FailingInput, Failure, FaultOnInput, GeneratorProgram, Guidance,
-    InputFormat, Origin, Outcome, StoredInput, Tally, Tester, TrialResult, replay, slowest,
-    suspect,
+    InputFormat, Origin, Outcome, StoredInput, Tally, Tester, TrialResult, Variant, replay,
+    slowest, suspect,
 };
 use crate::judge::{JuryFault, SILENT_REFERENCE};
 use crate::problem::SpecFile;
@@ -202,6 +202,12 @@ fn strategies(
         hints,
         plan.inputs == InputSource::FormatAndGenerators,
     ));
+    if let (Some(_), Some(build)) = (tester.on_passed, hints.traced)
+        && build.wait().is_some()
+    {
+        all =
+            all.into_iter().map(|scheduled| scheduled.in_variant(Variant::Traced, None)).collect();
+    }
     all
 }
 
@@ -210,6 +216,8 @@ fn hints<'a>(tester: &'a Tester, seed: u64) -> Hints<'a> {
         seed,
         packs_cases: tester.programs.start == Start::Warm,
         has_reference: tester.programs.reference.is_some(),
+        examples: (!tester.programs.validators.is_empty())
+            .then(|| tester.premises.samples.iter().map(|sample| &*sample.input).collect()),
         ..Hints::default()
     };
     if tester.guidance == Guidance::Off {
@@ -220,7 +228,9 @@ fn hints<'a>(tester: &'a Tester, seed: u64) -> Hints<'a> {
         [&tester.solution.source].into_iter().chain(reference).map(|source| source.code()),
     );
     Hints {
-        palette: Some(Palette::of(codes.iter().map(String::as_str))),
+        palette: Some(Palette::of(
+            codes.iter().chain(&tester.premises.statement_text).map(String::as_str),
+        )),
         traced: tester.traced.as_ref(),
         self_checks: tester
             .self_checks()

@@ -32,6 +32,7 @@ pub fn find(premises: &Premises, input: &[u8], answer: &[u8]) -> Option<String> 
     let is_odd = |token: &&[u8]| {
         let text = String::from_utf8_lossy(token).to_lowercase();
         let is_unstated = premises.statement_text.as_ref().map(|statement| {
+            let statement = statement.to_lowercase();
             if text == "-1" { !premises.states_minus_one } else { !statement.contains(&text) }
         });
         if known.is_empty() || known.contains(token) || is_unstated == Some(false) {
@@ -59,5 +60,5 @@ fn has_modulus(premises: &Premises) -> bool {
     premises
         .statement_text
         .as_ref()
-        .is_some_and(|text| text.contains("modul") || text.contains('模'))
+        .is_some_and(|text| text.to_lowercase().contains("modul") || text.contains('模'))
 }

@@ -23,7 +23,6 @@ pub struct Premises {
     pub guessed_limits: Vec<Verdict>,
     /// Where the solution or the reference uses a format that only Windows has.
     pub windows_format: Option<String>,
-    /// In lower case.
     pub statement_text: Option<String>,
     pub states_minus_one: bool,
 }

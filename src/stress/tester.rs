@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::Result;
+use refute_generators::Input;
 
 use super::{
     Confirming, Event, Executor, Failure, Observation, Premises, Processes, SecondBuild,
@@ -15,7 +16,7 @@ use super::{
 use crate::cancel::Cancel;
 use crate::judge::{BuiltReference, Programs, ReferenceFailure, Role};
 use crate::program::{BuildOptions, Program};
-use crate::run::Start;
+use crate::run::{Start, Trace};
 
 /// One solution under test.
 pub struct Tester<'a> {
@@ -25,6 +26,8 @@ pub struct Tester<'a> {
     pub jobs: usize,
     pub guidance: Guidance,
     pub on_event: &'a (dyn Fn(Event) + Sync),
+    /// With this, the search is a *survey*: it traces every run that it can, and tells of each input that passes.
+    pub on_passed: Option<OnPassed<'a>>,
     pub(super) cancel: Cancel<'a>,
     pub(super) traced: Option<SecondBuild>,
     pub(super) sanitized: Option<SecondBuild>,
@@ -41,6 +44,17 @@ pub struct Tester<'a> {
     pub(super) output_varies: AtomicBool,
     /// Set once a case's answer alone has been compared with its answer after other cases.
     pub(super) has_compared_cases: AtomicBool,
+}
+
+pub type OnPassed<'a> = &'a (dyn Fn(Passed) + Sync);
+
+/// An input on which the solution agreed with the reference.
+pub struct Passed<'a> {
+    pub text: &'a [u8],
+    /// The input's structure, if there is a spec.
+    pub input: Option<&'a Input>,
+    pub answer: &'a [u8],
+    pub trace: Option<&'a Trace>,
 }
 
 /// How much a search uses what it can learn from the programs.
@@ -97,6 +111,7 @@ impl<'a> Tester<'a> {
             jobs,
             guidance: Guidance::On,
             on_event: &|_| (),
+            on_passed: None,
             cancel: Cancel::ON_INTERRUPT,
             traced: SecondBuild::traced(&solution.source, &programs.options),
             sanitized: SecondBuild::sanitized(&solution.source, &programs.options),

@@ -61,10 +61,19 @@ impl CacheKey {
         self.value(&program.fingerprint).source(&program.source)
     }
 
+    /// The text of the file `name` under this key, if there is one.
+    pub fn recall(self, name: &str) -> Option<String> {
+        fs::read_to_string(self.folder(name).ok()?.join(name)).ok()
+    }
+
+    fn folder(self, name: &str) -> Result<PathBuf> {
+        Area::Tests.claim(self.value(name).0.finalize())
+    }
+
     /// The file `name` under this key, which `make` makes if there is none. Of several threads or
     /// processes that make it at once, the first to finish gives it to all.
     pub fn fetch(self, name: &str, make: impl FnOnce() -> Result<NewFile>) -> Result<CachedFile> {
-        let folder = Area::Tests.claim(self.value(name).0.finalize())?;
+        let folder = self.folder(name)?;
         let path = folder.join(name);
         let is_new = !path.exists();
         if is_new {

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::slice::from_ref;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
 use refute_generators::{Choice, Narrowing};
 
 use super::cache::{CacheKey, CachedFile, NewFile};
 use super::rules::{InputRules, Rejection};
-use crate::judge::{Programs, Role};
+use crate::judge::{Draws, Programs, Role};
 use crate::problem::{Inputs, PlannedTest, Planning, Recipe, load_spec, seeded_args};
 use crate::program::Program;
 use crate::run::{Input, Limits, Request, Runner, Start};
@@ -17,22 +18,34 @@ use crate::text;
 /// From version 2 on, an input that a validator rejects is drawn again up to this many times.
 const REDRAWS: u64 = 30;
 
+/// The name, in the cache, of the reason why an input is invalid.
+const REJECTION: &str = "rejection";
+
 pub struct InputMaker<'a> {
     rules: InputRules<'a>,
     /// The built generators, by the names of their sources.
     generators: HashMap<String, Program>,
     limits: Limits,
     key: CacheKey,
+    draws: Mutex<Draws>,
+    on_warning: fn(&str),
 }
 
 impl<'a> InputMaker<'a> {
-    pub fn new(rules: InputRules<'a>, programs: &Programs) -> Result<Self> {
+    pub fn new(rules: InputRules<'a>, programs: &Programs, on_warning: fn(&str)) -> Result<Self> {
         let generators = programs
             .generators
             .iter()
             .map(|program| (program.source.to_string(), program.clone()))
             .collect();
-        Ok(Self { key: rules.key()?, rules, generators, limits: programs.limits(Role::Generator) })
+        Ok(Self {
+            key: rules.key()?,
+            rules,
+            generators,
+            limits: programs.limits(Role::Generator),
+            draws: Mutex::default(),
+            on_warning,
+        })
     }
 
     /// A valid input, and the recipe that gave it, with the seed and all the narrowings that were
@@ -61,7 +74,9 @@ impl<'a> InputMaker<'a> {
         let mut seed = *seed;
         loop {
             let recipe = Recipe::Spec { with: with.clone(), seed };
-            let error = match self.make_from(&recipe, entry) {
+            let made = self.make_from(&recipe, entry);
+            self.note_draw(made.as_ref().err().and_then(|error| error.downcast_ref()));
+            let error = match made {
                 Ok(made) => return Ok((made, recipe)),
                 Err(error) => error,
             };
@@ -82,14 +97,38 @@ impl<'a> InputMaker<'a> {
         }
     }
 
+    fn note_draw(&self, rejection: Option<&Rejection>) {
+        let mut draws = self.draws.lock().expect("no worker panicked");
+        let why = match rejection {
+            Some(Rejection::Invalid(why)) => Some(&**why),
+            Some(_) => return,
+            None => None,
+        };
+        if let Some(warning) = draws.note(why) {
+            (self.on_warning)(&format!(
+                "most inputs {warning}\nSo the default plan is slow and thin. State the rule in the spec if you can; `refute build --harden` grows valid tests from the samples"
+            ));
+        }
+    }
+
     fn make_from(&self, recipe: &Recipe, entry: &PlannedTest) -> Result<CachedFile> {
         let narrowing = self.rules.narrowing(&entry.groups);
         let validator_args = self.rules.args(&entry.name);
         let fetch = |key: CacheKey, make: &dyn Fn() -> Result<NewFile>| {
-            key.value((&narrowing, &validator_args)).fetch("test.in", || {
+            let key = key.value((&narrowing, &validator_args));
+            if let Some(why) = key.clone().recall(REJECTION) {
+                bail!(Rejection::Invalid(why));
+            }
+            let made = key.clone().fetch("test.in", || {
                 let fresh = make()?;
                 self.rules.check(&fresh.text, &narrowing, &validator_args).map(|()| fresh)
-            })
+            });
+            if let Err(error) = &made
+                && let Some(Rejection::Invalid(why)) = error.downcast_ref()
+            {
+                key.fetch(REJECTION, || Ok(NewFile::sure(why.clone().into())))?;
+            }
+            made
         };
         let key = self.key.clone();
         match recipe.clone() {

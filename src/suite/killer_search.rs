@@ -7,14 +7,15 @@ use anyhow::{Context, Result, anyhow, ensure};
 use refute_generators::Strictness;
 
 use super::SuiteBuilder;
-use crate::judge::{Programs, Sources};
-use crate::problem::{Group, Recipe, SpecFile, load_spec};
+use crate::judge::{Judge, Programs, Sources};
+use crate::problem::{Group, Recipe, SAMPLES, Sample, SpecFile, Test, load_spec};
 use crate::program::{Program, Source};
+use crate::run::Limits;
 use crate::stress::{
-    self, FaultOnInput, InputFormat, InputSource, NothingTried, Premises, ReferenceFault,
-    SearchPlan, Tester,
+    self, Event, FaultOnInput, InputFormat, InputSource, NothingTried, OnPassed, Premises,
+    ReferenceFault, SearchPlan, Tester,
 };
-use crate::{files, run};
+use crate::{files, run, text};
 
 /// The seed is fixed, so that the same problem tends to give the same inputs.
 const SEED: u64 = 1;
@@ -24,7 +25,12 @@ const MOST_GENERATORS: usize = 4;
 pub struct KillerSearch {
     pub programs: Programs,
     spec: Option<SpecFile>,
+    /// The samples' inputs, from which others can be grown.
+    samples: Vec<Sample>,
+    statement: Option<String>,
+    limits: Limits,
     jobs: usize,
+    on_warning: fn(&str),
 }
 
 /// What one search is to find.
@@ -66,22 +72,70 @@ impl KillerSearch {
             .with_context(|| format!("a search needs `reference` in the problem.toml of {name}"))?;
         let sources = Sources { generators, ..Sources::of(problem) };
         let (programs, _) = sources.build(&[], &builder.options, builder.on_slow)?;
-        Ok(Self { programs, spec, jobs: builder.jobs })
+        let mut samples = Vec::new();
+        for test in problem.tests.iter().filter(|test| test.name.starts_with(SAMPLES)) {
+            samples.push(Sample {
+                name: test.name.clone(),
+                input: text::read_test(&test.input)?,
+                answer: None,
+                is_pasted: false,
+            });
+        }
+        let statement = text::read(&problem.folder.join("statement.md")).ok();
+        let &SuiteBuilder { jobs, on_warning, .. } = builder;
+        Ok(Self { programs, spec, samples, statement, limits: problem.limits, jobs, on_warning })
+    }
+
+    /// A judge that has the reference answer those of the `tests` that lack an answer.
+    pub fn judge<'t>(&self, tests: &'t [Test]) -> Result<Judge<'t>> {
+        let Programs { grading, reference, .. } = &self.programs;
+        Judge::new(grading.clone(), tests, reference.as_ref(), self.limits, self.jobs)
+    }
+
+    /// The spec of a group's inputs, or of all.
+    pub fn spec_of(&self, group: Option<&Group>) -> Result<Option<SpecFile>> {
+        let with = group.map_or(&[][..], |group| &group.with);
+        self.spec.as_ref().map(|file| load_spec(&file.path, with)).transpose()
     }
 
     pub fn run(&self, request: SearchRequest) -> Result<SearchResult> {
-        let with = request.group.map_or(&[][..], |group| &group.with);
-        let spec = self.spec.as_ref().map(|file| load_spec(&file.path, with)).transpose()?;
+        self.find(request, None)
+    }
+
+    /// A search that traces the solution, and tells of each input that it passes.
+    pub fn survey(&self, request: SearchRequest, on_passed: OnPassed) -> Result<SearchResult> {
+        self.find(request, Some(on_passed))
+    }
+
+    fn find(&self, request: SearchRequest, on_passed: Option<OnPassed>) -> Result<SearchResult> {
+        let spec = self.spec_of(request.group)?;
         // A generator knows nothing of a group, so it serves only the whole problem.
         let (format, inputs) = match spec {
-            Some(file) if with.is_empty() => {
+            Some(file) if !file.is_narrowed => {
                 (InputFormat::Given(file), InputSource::FormatAndGenerators)
             }
             Some(file) => (InputFormat::Given(file), InputSource::Format),
             None => (InputFormat::OfGenerator, InputSource::Generators),
         };
-        let premises = Premises { format, ..Premises::default() };
-        let tester = Tester::new(&self.programs, request.solution, &premises, self.jobs);
+        let premises = Premises {
+            format,
+            samples: self.samples.clone(),
+            statement_text: self.statement.clone(),
+            ..Premises::default()
+        };
+        let mut tester = Tester::new(&self.programs, request.solution, &premises, self.jobs);
+        let on_event = |event: Event| {
+            if let Event::BackedOff { failure, .. } = event
+                && !failure.is_timeout()
+            {
+                (self.on_warning)(&format!(
+                    "the reference fails on a large valid input: {failure}\n`refute stress` on the reference, with --no-reference, finds such an input"
+                ));
+            }
+        };
+        if on_passed.is_some() {
+            (tester.on_passed, tester.on_event) = (on_passed, &on_event);
+        }
         let plan = SearchPlan {
             inputs,
             needs_answer: true,

@@ -31,8 +31,7 @@ use crate::judge::ensure_not_silent;
 use crate::parallel;
 use crate::problem::{Problem, Test};
 use crate::program::{self, BuildOptions, Program, Source};
-pub use harden::HardenReport;
-pub use harden::SurvivingSolution;
+pub use harden::{HardenOptions, HardenReport, SurvivingSolution};
 use jobs::{Job, Need};
 pub use mutants::{MutantReport, SurvivingMutant};
 pub use overrun::Overrun;
@@ -51,6 +50,8 @@ pub struct SuiteBuilder<'a> {
     pub jobs: usize,
     /// Called with the programs whose build takes long enough to mention.
     pub on_slow: fn(&[&Source]),
+    /// Called with a warning that should not wait until the work is done.
+    pub on_warning: fn(&str),
 }
 
 impl SuiteBuilder<'_> {
@@ -115,6 +116,14 @@ impl SuiteBuilder<'_> {
     }
 
     fn make(&self, jobs: Vec<Job>) -> Result<TestSet> {
+        let mut set = self.make_uncapped(jobs)?;
+        if let Some(kept) = harden::kept_tests(self.problem)? {
+            set.keep_defaults(&kept);
+        }
+        Ok(set)
+    }
+
+    fn make_uncapped(&self, jobs: Vec<Job>) -> Result<TestSet> {
         let name = &self.problem.name;
         ensure!(!jobs.is_empty(), "{name} has no tests: add a spec and a reference, or [[tests]]");
         let builder = TestBuilder::new(self, &jobs)?;

@@ -1,5 +1,6 @@
 //! Tries the tests on mutants of the reference, and searches for inputs that kill the survivors.
 
+use std::collections::HashSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -13,6 +14,7 @@ use crate::cancel::Cancel;
 use crate::judge::Judge;
 use crate::mutate::Mutants;
 use crate::parallel;
+use crate::problem::Group;
 use crate::program::{self, Program, Source};
 
 /// Every survivor first gets a search this short, as most holes show at once.
@@ -31,6 +33,18 @@ pub struct MutantReport {
     pub survivors: Vec<SurvivingMutant>,
     /// The lines of the reference that no test runs, if that could be measured.
     pub unreached_lines: Option<Vec<usize>>,
+    /// The number of each killed mutant, and that of a test that kills it.
+    #[serde(skip)]
+    pub(super) kills: Vec<(usize, usize)>,
+}
+
+/// The mutants' programs.
+pub(super) struct BuiltMutants<'a> {
+    mutants: &'a Mutants,
+    /// None for a mutant that does not compile, or for which there was no time.
+    programs: Vec<Option<Program>>,
+    /// How many there was no time for.
+    unbuilt: usize,
 }
 
 /// A mutant that passes every test.
@@ -48,9 +62,32 @@ pub struct SurvivingMutant {
     pub runs: u64,
     #[serde(skip)]
     pub(super) program: Program,
+    #[serde(skip)]
+    pub(super) number: usize,
 }
 
 impl MutantReport {
+    /// Joins the reports of several groups, of which there is at least one. A survivor passes in all.
+    pub(super) fn of_groups(mut reports: Vec<Self>) -> Self {
+        let killed = HashSet::<_>::from_iter(
+            reports.iter().flat_map(|report| &report.kills).map(|&(mutant, _)| mutant),
+        );
+        let all = reports[0].total + reports[0].untried;
+        let mut survivors = Vec::from_iter(reports.drain(..).flat_map(|report| report.survivors));
+        survivors.retain(|mutant| !killed.contains(&mutant.number));
+        survivors.sort_by_key(|mutant| (mutant.number, mutant.input.is_none()));
+        survivors.dedup_by_key(|mutant| mutant.number);
+        let total = killed.len() + survivors.len();
+        Self {
+            total,
+            killed: killed.len(),
+            untried: all - total,
+            survivors,
+            unreached_lines: None,
+            kills: Vec::new(),
+        }
+    }
+
     pub fn holes(&self) -> impl Iterator<Item = &SurvivingMutant> {
         self.survivors.iter().filter(|mutant| mutant.input.is_some())
     }
@@ -67,10 +104,12 @@ impl SuiteBuilder<'_> {
         on_progress: OnProgress,
     ) -> Result<MutantReport> {
         let mutants = self.mutants(judge, on_progress)?;
-        let mut report = self.run_mutants(&mutants, judge, time, on_progress)?;
+        let built = self.build_mutants(&mutants, time * TIME_FACTOR, on_progress)?;
+        let tests = Vec::from_iter(0..judge.tests.len());
+        let mut report = self.run_mutants(&built, judge, tests, time * TIME_FACTOR, on_progress)?;
         let mut search = KillerSearch::new(self)?;
         search.programs.options = mutants.options().clone();
-        search_survivors(&mut report, &search, time, Some(MINIMISE_TIME), on_progress)?;
+        search_survivors(&mut report, &search, None, time, Some(MINIMISE_TIME), on_progress)?;
         if let Some(traced) = self.reference_to_mutate()?.traced()
             && let Ok(traced) = self.program(&traced)
         {
@@ -96,35 +135,38 @@ impl SuiteBuilder<'_> {
         Ok(mutants)
     }
 
+    pub(super) fn build_mutants<'m>(
+        &self,
+        mutants: &'m Mutants,
+        time: Duration,
+        on_progress: OnProgress,
+    ) -> Result<BuiltMutants<'m>> {
+        let (all, done) = (mutants.all.len(), AtomicUsize::new(0));
+        let step =
+            || on_progress(format!("Building mutant {} of {all}", done.fetch_add(1, Relaxed) + 1));
+        let programs = mutants.build(self.jobs, Cancel::ON_INTERRUPT.within(time), step)?;
+        Ok(BuiltMutants { mutants, programs, unbuilt: all - done.into_inner() })
+    }
+
+    /// Runs the mutants on the tests with the numbers in `order`, for up to `time`.
     pub(super) fn run_mutants(
         &self,
-        mutants: &Mutants,
+        BuiltMutants { mutants, programs, unbuilt }: &BuiltMutants,
         judge: &Judge,
-
+        mut order: Vec<usize>,
         time: Duration,
         on_progress: OnProgress,
     ) -> Result<MutantReport> {
-        let all = mutants.all.len();
-        let done = AtomicUsize::new(0);
-        let step = |doing: &str| {
-            on_progress(format!("{doing} mutant {} of {all}", done.fetch_add(1, Relaxed) + 1))
-        };
-        let programs =
-            mutants.build(self.jobs, Cancel::ON_INTERRUPT.within(time * TIME_FACTOR), || {
-                step("Building")
-            })?;
-        let unbuilt = all - done.swap(0, Relaxed);
-
+        let (all, done) = (mutants.all.len(), AtomicUsize::new(0));
         // Small tests are quick, and one that has killed a mutant is likely to kill the next.
-        let mut order = Vec::from_iter(0..judge.tests.len());
         order.sort_by_cached_key(|&at| {
             judge.tests[at].input.metadata().map_or(0, |file| file.len())
         });
         let order = Mutex::new(order);
-        let cancel = Cancel::ON_INTERRUPT.within(time * TIME_FACTOR);
+        let cancel = Cancel::ON_INTERRUPT.within(time);
         let locked = || order.lock().expect("no worker panicked");
-        let survives = |at: usize| {
-            step("Testing");
+        let killer_of = |at: usize| {
+            on_progress(format!("Testing mutant {} of {all}", done.fetch_add(1, Relaxed) + 1));
             let Some(program) = &programs[at] else { return Ok(None) };
             if cancel.is_set() {
                 return Ok(None);
@@ -135,14 +177,16 @@ impl SuiteBuilder<'_> {
             if let Some(place) = order.iter().position(|test| Some(*test) == killer) {
                 order[place / 4..=place].rotate_right(1);
             }
-            Ok(Some(killer.is_none()))
+            Ok(Some(killer))
         };
-        let results = parallel::try_map(all, self.jobs, || survives)?;
+        let results = parallel::try_map(all, self.jobs, || killer_of)?;
         let built = programs.iter().flatten().count();
         let total = results.iter().flatten().count();
-        let mut survivors = Vec::new();
-        for ((mutant, program), result) in mutants.all.iter().zip(programs).zip(results) {
-            if let (Some(program), Some(true)) = (program, result) {
+        let (mut survivors, mut kills) = (Vec::new(), Vec::new());
+        for (number, result) in results.into_iter().enumerate() {
+            let mutant = &mutants.all[number];
+            kills.extend(result.flatten().map(|test| (number, test)));
+            if let (Some(program), Some(None)) = (programs[number].clone(), result) {
                 let (line, before, after) = mutants.diff(mutant);
                 survivors.push(SurvivingMutant {
                     line,
@@ -152,6 +196,7 @@ impl SuiteBuilder<'_> {
                     input: None,
                     runs: 0,
                     program,
+                    number,
                 });
             }
         }
@@ -161,6 +206,7 @@ impl SuiteBuilder<'_> {
             untried: mutants.left_out + unbuilt + built - total,
             survivors,
             unreached_lines: None,
+            kills,
         })
     }
 }
@@ -169,6 +215,7 @@ impl SuiteBuilder<'_> {
 pub(super) fn search_survivors(
     report: &mut MutantReport,
     search: &KillerSearch,
+    group: Option<&Group>,
     time: Duration,
     minimise_time: Option<Duration>,
     on_progress: OnProgress,
@@ -188,7 +235,7 @@ pub(super) fn search_survivors(
             ));
             let request = SearchRequest {
                 solution: &survivor.program,
-                group: None,
+                group,
                 time: time.max(SHORT_SEARCH / 3),
                 minimise_time,
             };

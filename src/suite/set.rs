@@ -1,6 +1,6 @@
 //! Gathers single tests into a set, and warns of what is doubtful about it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail};
 use refute_generators::Spec;
@@ -20,6 +20,8 @@ pub struct TestSet {
     pub warnings: Vec<String>,
     /// How many tests had to be made, rather than found in the cache.
     pub made: usize,
+    /// The names of the tests that come from the default plan.
+    pub(super) defaults: HashSet<String>,
 }
 
 impl TestSet {
@@ -50,12 +52,25 @@ impl TestSet {
                 ));
             }
             set.made += usize::from(input.is_new || answer.is_new);
+            if job.need != Need::Required {
+                set.defaults.insert(name.clone());
+            }
             let mut test = Test::new(name, input.path, Some(answer.path));
             (test.groups, test.points) = (groups, points);
             set.tests.push(test);
             set.recipes.push(recipe);
         }
         Ok(set)
+    }
+
+    /// Leaves out the tests of the default plan that are not `kept`.
+    pub(super) fn keep_defaults(&mut self, kept: &HashSet<String>) {
+        let all = self.tests.drain(..).zip(self.recipes.drain(..));
+        let stays = |(test, _): &(Test, Recipe)| {
+            kept.contains(&test.name) || !self.defaults.contains(&test.name)
+        };
+        (self.tests, self.recipes) = all.filter(stays).unzip();
+        self.made = self.made.min(self.tests.len());
     }
 
     /// Warns of tests that were not drawn in their group's shape, where that cannot be checked.
@@ -86,7 +101,11 @@ impl TestSet {
         let named = jobs.iter().map(|job| &job.entry.name).zip(results);
         let mut rejected =
             Vec::from_iter(named.filter_map(|(name, result)| Some((name, result.as_ref().err()?))));
+        // What a validator rejects can still be grown from the problem's own tests.
+        let can_be_grown = jobs.len() > all
+            && rejected.iter().any(|(_, why)| matches!(why, Rejection::Invalid(_)));
         if rejected.len() == all
+            && !can_be_grown
             && let Some((name, why)) = rejected.first()
         {
             bail!("the default plan gives no valid test; for {name}: {why:#}");

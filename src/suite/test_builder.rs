@@ -30,7 +30,7 @@ pub struct BuiltTest {
 
 impl<'a> TestBuilder<'a> {
     pub fn new(builder: &SuiteBuilder<'a>, jobs: &[Job]) -> Result<Self> {
-        let &SuiteBuilder { problem, ref options, on_slow, .. } = builder;
+        let &SuiteBuilder { problem, ref options, on_slow, on_warning, .. } = builder;
         let generators = jobs.iter().filter_map(|job| match &job.entry.recipe {
             Recipe::Program { source, .. } => Some(source),
             _ => None,
@@ -48,7 +48,7 @@ impl<'a> TestBuilder<'a> {
         let (programs, _) = sources.build(&[], options, on_slow)?;
         let rules = InputRules::new(problem, programs.validators.clone())?;
         Ok(Self {
-            inputs: InputMaker::new(rules, &programs)?,
+            inputs: InputMaker::new(rules, &programs, on_warning)?,
             answers: AnswerMaker::new(programs)?,
         })
     }

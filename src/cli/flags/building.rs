@@ -96,6 +96,7 @@ impl BuildFlags {
             options: self.options()?,
             jobs: jobs.count(),
             on_slow: say_compiling,
+            on_warning: |warning| report::warn(warning),
         })
     }
 

@@ -8,7 +8,8 @@ use super::scheduler::{Observed, TurnResult};
 use super::statistics::Statistics;
 use super::workers::MeasuredInput;
 use super::{NumberedFailure, Search, Searched, Stop};
-use crate::stress::candidate::Candidate;
+use crate::judge::Draws;
+use crate::stress::candidate::{Candidate, SHORT};
 use crate::stress::{Event, Observation, TrialResult};
 
 /// A time-out under a cut limit may yet pass under the full one, so this many of them are kept.
@@ -21,6 +22,9 @@ pub struct Findings<'a> {
     search: &'a Search<'a>,
     pub backoff: Backoff,
     pub statistics: Statistics,
+    /// Short inputs may be valid by luck, so the long ones are also counted apart.
+    all_draws: Draws,
+    long_draws: Draws,
     /// The number of the earliest input that ends the search, and why it does.
     pub stop: Option<(u64, Stop)>,
     /// Broken limits on inputs that were too heavy for the reference too. They count only if nothing else fails.
@@ -35,6 +39,8 @@ impl<'a> Findings<'a> {
             search,
             backoff: Backoff::default(),
             statistics,
+            all_draws: Draws::default(),
+            long_draws: Draws::default(),
             stop: None,
             heavy_failures: Vec::new(),
             suspects: Vec::new(),
@@ -109,6 +115,7 @@ impl<'a> Findings<'a> {
         if has_run {
             self.statistics.note_run(&candidate, &sizes, &seen);
         }
+        self.note_draw(&candidate, &seen.result);
         let result = if novelty != Novelty::New {
             self.statistics.note_repeat(&candidate);
             TurnResult::Repeat
@@ -139,6 +146,37 @@ impl<'a> Findings<'a> {
                 (result, has_run.then_some((candidate, seen)))
             }
         }
+    }
+
+    /// Counts what the validator made of an input of the spec.
+    fn note_draw(&mut self, candidate: &Candidate, result: &TrialResult) {
+        let rejection = match result {
+            TrialResult::Invalid(rejection) if !rejection.is_by_reference => {
+                Some(&*rejection.reason)
+            }
+            TrialResult::Passed | TrialResult::Failed(_) => None,
+            _ => return,
+        };
+        if candidate.input().is_none() || self.has_mostly_invalid_draws() {
+            return;
+        }
+        let mut warning =
+            self.all_draws.note(rejection).map(|count| format!("most inputs {count}"));
+        if candidate.extent().length > SHORT {
+            warning = warning.or(self
+                .long_draws
+                .note(rejection)
+                .map(|count| format!("most long inputs {count}")));
+        }
+        if let Some(warning) = warning {
+            (self.search.on_event)(Event::Warning(&format!(
+                "{warning}\nSo new inputs are grown from valid ones, by edits. The search is quicker if the spec states the rule"
+            )));
+        }
+    }
+
+    pub fn has_mostly_invalid_draws(&self) -> bool {
+        self.all_draws.are_mostly_invalid || self.long_draws.are_mostly_invalid
     }
 
     fn keep(&mut self, found: NumberedFailure) {

@@ -21,6 +21,8 @@ const GRACE: Duration = Duration::from_millis(200);
 /// With slow programs, the share of small inputs counts this many times until so many are judged.
 const SMALL_BOOST: u32 = 10;
 const ENOUGH_SMALL_INPUTS: u64 = 2000;
+/// The share of a strategy that is called up from the reserve counts this many times.
+const RESERVE_BOOST: u32 = 300;
 /// After a failure, earlier turns that slowness had put off are still started for this long.
 const CATCH_UP: Duration = Duration::from_millis(400);
 /// A strategy that learns gets the result of each turn just before the turn that comes this many
@@ -84,6 +86,8 @@ struct PendingResult {
 #[derive(Clone, Copy, PartialEq)]
 enum Status {
     Active,
+    /// The strategy waits until it is called up.
+    InReserve,
     /// The strategy has no more turns.
     Finished,
     /// The strategy seems to have nothing new to propose.
@@ -267,7 +271,11 @@ impl Scheduler {
         let chosen = if self.goes_by_clock && self.end.is_none() {
             let favours_small = self.judged_small_inputs() < ENOUGH_SMALL_INPUTS;
             wanted.filter(is_ready).min_by_key(|(_, state)| {
-                let boost = if favours_small && state.is_small() { SMALL_BOOST } else { 1 };
+                let boost = match state.scheduled.timing.priority {
+                    Priority::Small if favours_small => SMALL_BOOST,
+                    Priority::Reserve => RESERVE_BOOST,
+                    _ => 1,
+                };
                 self.time_charged(state, now) / (state.scheduled.timing.share as u32 * boost)
             })
         } else if self.budget.runs.is_none() {
@@ -341,6 +349,13 @@ impl Scheduler {
         }
     }
 
+    /// Starts the strategies that were in reserve. Their turns are overdue by number, so turns go by the clock.
+    pub fn call_up_reserves(&mut self) {
+        for state in self.strategies.iter_mut().filter(|state| state.status == Status::InReserve) {
+            (state.status, self.goes_by_clock) = (Status::Active, true);
+        }
+    }
+
     /// Lets no turn start after this moment.
     pub fn end_by(&mut self, moment: Duration) {
         self.deadline = self.deadline.min(moment);
@@ -395,7 +410,9 @@ impl Scheduler {
 impl StrategyState {
     fn new(scheduled: Scheduled) -> Self {
         let (history, undelivered) = Default::default();
-        Self { scheduled, status: Status::Active, turn: 0, number: 0, history, undelivered }
+        let is_reserve = scheduled.timing.priority == Priority::Reserve;
+        let status = if is_reserve { Status::InReserve } else { Status::Active };
+        Self { scheduled, status, turn: 0, number: 0, history, undelivered }
     }
 
     /// Moves on to the shard's first turn at or after `from`. If the strategy's numbers fall in

@@ -118,6 +118,7 @@ fn search_with(
         jobs,
         cancel: Cancel::NEVER,
         on_event: &|_| (),
+        on_passed: None,
     };
     let (micros, log) = (&AtomicU64::new(0), Mutex::default());
     let mut strategies = strategy::of_spec(

@@ -18,7 +18,9 @@ use crate::parallel;
 use crate::run::{self, Start};
 use crate::stress::candidate::{Candidate, Provenance};
 use crate::stress::strategy::{MakeInput, Strategies};
-use crate::stress::{Event, Executor, Observation, Trial, TrialLimits, TrialResult, Variant};
+use crate::stress::{
+    Event, Executor, Observation, Passed, Trial, TrialLimits, TrialResult, Variant,
+};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 /// How often a thread with nothing to do looks whether a second build has finished.
@@ -149,6 +151,9 @@ impl<'a> Workers<'a> {
             if let Some((number, _)) = findings.stop {
                 scheduler.end_at(number, now);
             }
+            if findings.has_mostly_invalid_draws() {
+                scheduler.call_up_reserves();
+            }
             if findings.has_suspect() {
                 scheduler.end_by(now + super::AFTER_SUSPECT);
             }
@@ -175,8 +180,9 @@ impl<'a> Workers<'a> {
         else {
             return Ok(None);
         };
-        // A shape at full size is there to be timed, which takes the ordinary build.
-        if !matches!(candidate.provenance, Provenance::Shape(_)) {
+        // A shape at full size is there to be timed, which takes the ordinary build. A survey times nothing.
+        if !matches!(candidate.provenance, Provenance::Shape(_)) || self.search.on_passed.is_some()
+        {
             candidate.variant = turn.variant;
         }
         let (sizes, loads) = self.measure(&candidate);
@@ -197,6 +203,12 @@ impl<'a> Workers<'a> {
             self.lock().cold_time += (self.clock)() - began;
         } else if turn.is_small && is_timed {
             self.lock().costs.note(thread, &input.loads, seen.solution_time + seen.reference_time);
+        }
+        if let (Some(on_passed), TrialResult::Passed, Some(Ok(answer))) =
+            (self.search.on_passed, &seen.result, &seen.answer)
+        {
+            let (text, trace) = (input.candidate.text(), seen.trace.as_ref());
+            on_passed(Passed { text, input: input.candidate.input(), answer, trace });
         }
         let is_cancelled = matches!(seen.result, TrialResult::Untried) && cancel.is_set();
         Ok((!is_cancelled).then_some((input, seen)))

@@ -6,6 +6,7 @@ mod climb;
 mod corners;
 mod corpus;
 mod generator;
+mod grown;
 mod listed;
 mod pieces;
 mod probe;
@@ -94,6 +95,8 @@ pub enum Priority {
     Urgent,
     /// As `Urgent`, and the strategies later in the list wait for the result of that input.
     Blocking,
+    /// The strategy starts only once most inputs have proved invalid, and then gets most of the time.
+    Reserve,
 }
 
 /// What a search knows of its programs, and may use to choose inputs.
@@ -105,6 +108,8 @@ pub struct Hints<'a> {
     pub has_reference: bool,
     /// The numbers in the programs' sources. An unguided search has none.
     pub palette: Option<Palette>,
+    /// If there is a validator, the inputs that are known to be valid.
+    pub examples: Option<Vec<&'a [u8]>>,
     pub traced: Option<&'a SecondBuild>,
     /// The variants in which the solution may refute itself, each with any build that it needs.
     pub self_checks: Vec<(Variant, Option<&'a SecondBuild>)>,
@@ -115,7 +120,7 @@ impl Scheduled {
         Self { strategy, timing, variant: Variant::Ordinary, build: None }
     }
 
-    fn in_variant(self, variant: Variant, build: Option<&SecondBuild>) -> Self {
+    pub fn in_variant(self, variant: Variant, build: Option<&SecondBuild>) -> Self {
         Self { variant, build: build.cloned(), ..self }
     }
 }

@@ -9,7 +9,7 @@ use crate::problem::SpecFile;
 /// Roughly how many elements the cases of one input hold together.
 const ELEMENTS_PER_INPUT: u64 = 5000;
 /// A larger input would take gigabytes of memory with its structure.
-const LARGEST_VOLUME: u64 = 12_000_000;
+pub const LARGEST_VOLUME: u64 = 12_000_000;
 
 #[derive(Clone)]
 pub struct InputSpace {
@@ -19,6 +19,8 @@ pub struct InputSpace {
     pub reach: Extent,
     /// The numbers in the programs' sources.
     pub palette: Arc<Palette>,
+    /// Inputs that are known to be valid.
+    pub examples: Arc<[Input]>,
     /// Whether the spec is one of several guesses that a search goes through.
     pub is_stage: bool,
     /// Whether it is an error in the spec if no input at all can be drawn.
@@ -35,6 +37,7 @@ impl InputSpace {
             seed,
             reach,
             palette: Arc::default(),
+            examples: Arc::default(),
             is_stage: false,
             must_have_inputs: false,
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use refute_generators::{Extent, Generator};
 
-use super::space::aim;
+use super::space::{LARGEST_VOLUME, aim};
 use super::{InputSpace, Strategy, from_fn, lazily};
 
 /// Both lists are cycled through. Their lengths share no factor with each other or with the number
@@ -50,6 +50,22 @@ pub fn special_lengths(space: &InputSpace) -> Box<dyn Strategy> {
         lazily(move || {
             let spec = space.spec_up_to(length).at_full_length();
             space.draw(&spec, turn, aim(Extent { length, value, cases: 1 }, volume))
+        })
+    })
+}
+
+/// Long inputs of special values, and of the words that the sources quote.
+pub fn special_values_at_length(space: &InputSpace) -> Box<dyn Strategy> {
+    let space = space.clone();
+    let volume = space.volume(space.reach.length) / 2;
+    from_fn(volume, move |turn| {
+        let length = [100, space.reach.length, 1000][turn as usize % 3];
+        let space = space.clone();
+        lazily(move || {
+            let generator = Generator::new(&space.spec_up_to(length).at_full_length());
+            let aim = aim(Extent { length, value: u128::MAX, cases: 1 }, volume);
+            let fits = generator.least_volume() <= LARGEST_VOLUME;
+            fits.then(|| generator.with_palette(&space.palette).draw(space.seed, turn, aim).ok())?
         })
     })
 }

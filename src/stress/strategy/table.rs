@@ -4,9 +4,10 @@
 
 use refute_generators::Input;
 
-use super::Priority::{Blocking, Normal, Small, Urgent};
+use super::Priority::{Blocking, Normal, Reserve, Small, Urgent};
 use super::*;
 use crate::problem::SpecFile;
+use crate::stress::candidate::read;
 
 /// One strategy of a search. [`Timing`] explains the first three fields.
 struct Row {
@@ -70,7 +71,11 @@ const GUIDED: &[Row] = &[
     row( 6, 1024, Normal, corners::hostile_at_medium_size),
     row(24, 2048, Normal, corners::hostile_at_full_size),
     row( 3, 2048, Normal, structured::special_lengths),
+    row( 3, 2048, Normal, structured::special_values_at_length).when(|space| space.reach.length > 100),
 ];
+
+/// For a search with a validator.
+const GROWN: &[Row] = &[row(1, 1, Reserve, grown::grown)];
 
 /// These need a traced build, so they wait until quick programs have had a second or two.
 #[rustfmt::skip]
@@ -153,7 +158,14 @@ fn make_in_variant(
 /// The inputs of the spec that a search is about, which is an error if it allows none.
 fn main_space(file: &SpecFile, hints: &Hints, packs_cases: bool) -> InputSpace {
     let palette = hints.palette.clone().unwrap_or_default().into();
-    InputSpace { palette, must_have_inputs: true, ..InputSpace::new(file, hints.seed, packs_cases) }
+    let examples =
+        hints.examples.iter().flatten().filter_map(|text| read(&file.spec, text)).collect();
+    InputSpace {
+        palette,
+        examples,
+        must_have_inputs: true,
+        ..InputSpace::new(file, hints.seed, packs_cases)
+    }
 }
 
 /// A search of one spec.
@@ -168,6 +180,9 @@ pub fn of_spec(file: &SpecFile, hints: &Hints) -> Strategies {
     }
     if hints.palette.is_some() {
         all.extend(make(GUIDED, space));
+    }
+    if hints.examples.is_some() {
+        all.extend(make(GROWN, space));
     }
     if hints.traced.is_some() {
         all.extend(make_in_variant(TRACED, space, Variant::Traced, hints.traced));

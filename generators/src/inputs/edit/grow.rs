@@ -8,18 +8,18 @@ use super::replay::replay;
 use super::shape::items_of;
 use crate::inputs::generate::Random;
 use crate::inputs::input::Input;
-use crate::language::spec::{List, Role};
+use crate::language::spec::{FieldId, List, Role};
 use crate::language::token::Value;
 use crate::language::walk::Cell;
 
 impl Editor<'_> {
-    /// The input with `run` twice. With a `nudge`, the copies' numbers differ by that, as they
-    /// must if they are distinct. New vertices hang from old ones.
+    /// The input with `run` twice. `change` gives each number of the copy from its field and the
+    /// original, since they may have to be distinct. New vertices hang from old ones.
     pub(super) fn repeat(
         &self,
         axis: usize,
         run: Range<usize>,
-        nudge: i128,
+        change: impl Fn(FieldId, i128, &mut Random) -> i128,
         random: &mut Random,
     ) -> Option<Input> {
         let (axis, mut cells) = (self.layout.axes.get(axis)?, self.input.cells.clone());
@@ -54,9 +54,7 @@ impl Editor<'_> {
                     Role::Permutation => {
                         *number = field.lo.as_number()? + (axis.len + step) as i128
                     }
-                    _ if !field.is_count && random.one_in(2) => {
-                        *number = number.saturating_add(nudge)
-                    }
+                    _ if !field.is_count => *number = change(*id, *number, random),
                     _ => {}
                 }
             }

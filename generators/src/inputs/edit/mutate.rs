@@ -72,6 +72,43 @@ impl Mutator {
         Some(editor.into_input()).filter(|it| it.text() != parents.input.text())
     }
 
+    /// A longer input: one run of a list, or of all that go with it, comes again with other numbers.
+    /// Each way to pick those keeps some rule that a validator may have.
+    pub fn grow(&self, input: &Input, seed: u64, index: u64) -> Option<Input> {
+        let (editor, random) =
+            (Editor::new(&self.spec, input.clone()), &mut Random::new(seed, index));
+        let axis = random.below(editor.axes().max(1));
+        let length = editor.axis_len(axis);
+        let added = (length >> random.pick(&[0, 0, 1, 2, 4, 6, 30])).max(1);
+        let last_start = length.checked_sub(added)?;
+        let start = if random.one_in(2) { last_start } else { random.below(last_start + 1) };
+        let columns = editor.columns();
+        let spans = Vec::from_iter(columns.iter().map(|column| {
+            let ends = column.values.iter().min().zip(column.values.iter().max());
+            ends.map_or(Bounds::only(0), |(&least, &most)| Bounds::new(least, most))
+        }));
+        let (way, is_moved) = (random.below(6), random.below(usize::MAX));
+        let change = |field, old: i128, random: &mut Random| {
+            let Some(own) = columns.iter().position(|column| column.field == field) else {
+                return old;
+            };
+            let width = spans[own].hi.saturating_sub(spans[own].lo).saturating_add(1);
+            match way {
+                0 => old,
+                // The copy lies beyond the original, in all fields or in some.
+                1 => old.saturating_add(width),
+                2 if is_moved >> (own % 32) & 1 == 1 => old.saturating_add(width),
+                2 => old,
+                3 => random.pick(&columns[own].values),
+                4 => random.within(spans[own]),
+                _ => random.within(self.ranges[field]),
+            }
+        };
+        editor
+            .repeat(axis, start..start + added, change, random)
+            .filter(|grown| grown.volume() > input.volume())
+    }
+
     fn step(&self, editor: &Editor, parents: Parents, random: &mut Random) -> Option<Input> {
         if editor.axes() > 0 && random.one_in(4) {
             let axis = random.below(editor.axes());
@@ -82,13 +119,20 @@ impl Mutator {
                     run,
                     repair: random.pick(editor.repairs(axis)),
                 }),
-                _ => editor.repeat(axis, run, random.pick(&[0, 1, -1, 2]), random),
+                _ => {
+                    let nudge = random.pick(&[0, 1, -1, 2]);
+                    let change = |_, old: i128, random: &mut Random| {
+                        if random.one_in(2) { old.saturating_add(nudge) } else { old }
+                    };
+                    editor.repeat(axis, run, change, random)
+                }
             };
         }
         let mut step = Step { mutator: self, columns: editor.columns(), random };
         let own = (!step.columns.is_empty()).then(|| step.random.below(step.columns.len()))?;
         let changes = match step.random.below(16) {
-            0..4 => step.replace(own, false),
+            0 => step.spell(own).or_else(|| step.replace(own, false)),
+            1..4 => step.replace(own, false),
             4 => step.replace(own, true),
             5 | 6 => step.rearrange(own),
             7..10 => step.copy(own, None),
@@ -125,6 +169,20 @@ impl Step<'_> {
                 .map(|&it| (it, value))
                 .collect(),
         )
+    }
+
+    /// Writes a word of the palette over a part of a string.
+    fn spell(&mut self, own: usize) -> Option<Changes> {
+        let Column { field, slots, .. } = &self.columns[own];
+        let Kind::Text { alphabet, .. } = &self.mutator.spec.fields[*field].kind else {
+            return None;
+        };
+        let word = self.mutator.palette.text(0, Bounds::ALL, alphabet, self.random)?;
+        let places = word
+            .iter()
+            .filter_map(|letter| Some(alphabet.iter().position(|known| known == letter)? as i128));
+        let start = self.random.below(slots.len().saturating_sub(word.len()) + 1);
+        Some(slots[start..].iter().copied().zip(places).collect())
     }
 
     fn rearrange(&mut self, own: usize) -> Option<Changes> {

@@ -167,7 +167,16 @@ impl<'p> Sampler<'p> {
             Form::Free if let Some(motif) = motif => {
                 letters = self.letters_by(motif, len, alphabet)
             }
-            Form::Free => letters = text::letters(len, alphabet, style, &mut self.random),
+            Form::Free => {
+                let of_words = self
+                    .plan
+                    .palette
+                    .as_ref()
+                    .filter(|_| self.setbacks == 0 && !self.random.one_in(3));
+                letters = of_words
+                    .and_then(|palette| palette.text(len, bounds, alphabet, &mut self.random))
+                    .unwrap_or_else(|| text::letters(len, alphabet, style, &mut self.random))
+            }
             Form::Structured => {
                 letters = crate::inputs::forms::brackets::draw(len, style, &mut self.random)
             }
@@ -175,7 +184,8 @@ impl<'p> Sampler<'p> {
                 text::matching(pattern, len, (alphabet, style), &mut self.random, &mut letters)
             }
         }
-        if let Some(mut ledger) = self.ledger(scope, id, len).filter(|_| matches!(form, Form::Free))
+        if let Some(mut ledger) =
+            self.ledger(scope, id, letters.len()).filter(|_| matches!(form, Form::Free))
         {
             let cells: Vec<Value> = alphabet.iter().map(|letter| Value::text(&[*letter])).collect();
             for letter in &mut letters {

@@ -3,6 +3,7 @@
 
 pub mod arithmetic;
 mod literals;
+mod words;
 
 use arithmetic::{most_divisors, prime_up_to, root};
 use literals::numbers_in;
@@ -29,10 +30,15 @@ const PSEUDOPRIMES: [i128; 14] = [
 ];
 /// Smaller numbers turn up by chance.
 const LEAST_RARE: i128 = 11;
+/// A string of up to this many letters may give way to a single word.
+const SHORT_TEXT: usize = 40;
 
-/// The numbers that some programs mention.
+/// The numbers and the words that some programs and statements mention.
 #[derive(Clone, Debug, Default)]
-pub struct Palette(Vec<i128>);
+pub struct Palette {
+    numbers: Vec<i128>,
+    words: Vec<Vec<u8>>,
+}
 
 #[derive(Clone, Copy)]
 pub enum Theme {
@@ -83,16 +89,55 @@ impl Theme {
 
 impl Palette {
     pub fn of<'a>(sources: impl IntoIterator<Item = &'a str>) -> Palette {
-        let mut numbers = Vec::from_iter(sources.into_iter().flat_map(numbers_in));
+        let (mut numbers, mut words) = (Vec::new(), Vec::new());
+        for source in sources {
+            numbers.extend(numbers_in(source));
+            words.extend(words::words_in(source));
+        }
+        words.sort_unstable();
+        words.dedup();
         numbers.retain(|it| (LEAST_RARE..1 << 100).contains(it));
         numbers.sort_unstable();
         numbers.dedup();
-        Palette(numbers)
+        Palette { numbers, words }
     }
 
     /// In rising order.
     pub fn numbers(&self) -> &[i128] {
-        &self.0
+        &self.numbers
+    }
+
+    pub fn words(&self) -> &[Vec<u8>] {
+        &self.words
+    }
+
+    /// A string of about `len` letters that is made of words and near misses, if some word is within the `alphabet`.
+    /// It is one such piece if `lengths` allows that and chance has it so, and else has exactly `len` letters.
+    pub(crate) fn text(
+        &self,
+        len: usize,
+        lengths: Bounds,
+        alphabet: &[u8],
+        random: &mut Random,
+    ) -> Option<Vec<u8>> {
+        let fitting = Vec::from_iter(
+            self.words.iter().filter(|word| word.iter().all(|letter| alphabet.contains(letter))),
+        );
+        let favourite = *random.any(&fitting)?;
+        let mut text = words::near(favourite, alphabet, random);
+        if len <= SHORT_TEXT && lengths.contains(text.len() as i128) && !random.one_in(3) {
+            return Some(text);
+        }
+        let has_gaps = random.one_in(2);
+        while text.len() < len {
+            let word = if random.one_in(4) { random.pick(&fitting) } else { favourite };
+            text.extend(words::near(word, alphabet, random));
+            while has_gaps && random.one_in(2) {
+                text.push(random.pick(alphabet));
+            }
+        }
+        text.truncate(len);
+        Some(text)
     }
 
     /// The greatest value of this theme within `bounds`, which is the likeliest to break something.
@@ -156,7 +201,7 @@ impl Palette {
             |series: &mut dyn Iterator<Item = i128>| series.take_while(|it| *it <= limit).last();
         Some(match theme {
             Theme::Constant => {
-                let usable = &self.0[..self.0.partition_point(|it| it / 2 <= top)];
+                let usable = &self.numbers[..self.numbers.partition_point(|it| it / 2 <= top)];
                 let number = *random.any(usable)?;
                 match random.below(8) {
                     0 => number / 2,

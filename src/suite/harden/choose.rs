@@ -1,0 +1,162 @@
+//! Picks few tests that meet many goals: a greedy, weighted set cover.
+
+use std::collections::HashMap;
+
+use super::traits::{Size, Trait};
+
+/// Meeting a goal once more is worth this part of what the time before was.
+const AGAIN: f64 = 0.25;
+
+/// Something that a group's tests ought to do.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Goal {
+    /// Kill the listed wrong solution of this number.
+    Solution(usize),
+    /// Keep the input on which an accepted solution fails, which is the target of this number.
+    Accepted(usize),
+    Mutant(usize),
+    Show(Trait),
+    /// Hold the test of the default plan that has this number. Its shape may hurt a wrong method
+    /// that the reference says nothing of.
+    Planned(usize),
+}
+
+/// A test that the set may hold.
+#[derive(Default)]
+pub struct Offer {
+    /// Each with the number of its group.
+    pub goals: Vec<(usize, Goal)>,
+    /// How many files it takes: one in each of its groups.
+    pub copies: usize,
+    pub bytes: u64,
+}
+
+impl Goal {
+    fn weight(&self) -> f64 {
+        match self {
+            Self::Solution(_) | Self::Accepted(_) => 1e6,
+            Self::Mutant(_) => 60.0,
+            Self::Show(Trait::Answer(Size::Medium, _)) => 10.0,
+            Self::Show(Trait::Answer(..) | Trait::Record(_)) => 50.0,
+            Self::Show(Trait::Branch(..)) => 10.0,
+            Self::Show(Trait::BranchAtFullSize(..)) => 3.0,
+            Self::Show(Trait::NearMiss(..)) => 1.0,
+            Self::Show(Trait::Repeats(..)) => 0.3,
+            Self::Planned(_) => 8.0,
+        }
+    }
+
+    /// Whether it is worth a test of its own. The others only decide between tests.
+    fn is_needed(&self) -> bool {
+        !matches!(
+            self,
+            Self::Planned(_)
+                | Self::Show(
+                    Trait::NearMiss(..) | Trait::Repeats(..) | Trait::Answer(Size::Medium, _)
+                )
+        )
+    }
+}
+
+/// A choice that is under way.
+pub struct Choice<'a> {
+    offers: &'a [Offer],
+    /// The numbers of the offers that are taken, each with the needed goals that it was first to meet.
+    pub taken: Vec<(usize, Vec<&'a Goal>)>,
+    times_met: HashMap<&'a (usize, Goal), i32>,
+}
+
+impl<'a> Choice<'a> {
+    /// Starts with the offers that are `given`.
+    pub fn new(offers: &'a [Offer], given: impl IntoIterator<Item = usize>) -> Self {
+        let mut choice = Self { offers, taken: Vec::new(), times_met: HashMap::new() };
+        given.into_iter().for_each(|at| choice.take(at));
+        choice
+    }
+
+    pub fn tests(&self) -> usize {
+        self.taken.iter().map(|&(at, _)| self.offers[at].copies).sum()
+    }
+
+    /// Adds the best offers that meet a goal which is needed and unmet, up to `most` tests in all.
+    pub fn cover(&mut self, most: usize) {
+        while let Some(best) = self.best(most, |offer| self.unmet(offer).next().is_some()) {
+            self.take(best);
+        }
+    }
+
+    /// Adds the best offers, up to `most` tests in all.
+    pub fn fill(&mut self, most: usize) {
+        while let Some(best) = self.best(most, |_| true) {
+            self.take(best);
+        }
+    }
+
+    fn unmet(&self, offer: &'a Offer) -> impl Iterator<Item = &'a Goal> {
+        let unmet = offer.goals.iter().filter(|goal| !self.times_met.contains_key(goal));
+        unmet.map(|(_, goal)| goal).filter(|goal| goal.is_needed())
+    }
+
+    /// Of equal offers the smaller is better, and then the earlier.
+    fn best(&self, most: usize, suits: impl Fn(&'a Offer) -> bool) -> Option<usize> {
+        let room = most.saturating_sub(self.tests());
+        let worth = |offer: &Offer| {
+            let each = offer.goals.iter().map(|goal| {
+                let times = self.times_met.get(goal).copied().unwrap_or(0);
+                let weight = if times == 0 {
+                    goal.1.weight()
+                } else {
+                    goal.1.weight().min(Goal::Mutant(0).weight())
+                };
+                weight * AGAIN.powi(times)
+            });
+            each.sum::<f64>() / offer.copies as f64
+        };
+        let open = self.offers.iter().enumerate().filter(|&(at, offer)| {
+            offer.copies <= room && self.taken.iter().all(|(taken, _)| *taken != at) && suits(offer)
+        });
+        let ranked = open.map(|(at, offer)| (at, worth(offer), offer.bytes));
+        ranked.min_by(|a, b| b.1.total_cmp(&a.1).then(a.2.cmp(&b.2))).map(|(at, ..)| at)
+    }
+
+    fn take(&mut self, at: usize) {
+        let offer = &self.offers[at];
+        self.taken.push((at, self.unmet(offer).collect()));
+        offer.goals.iter().for_each(|goal| *self.times_met.entry(goal).or_default() += 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn offers(kills: &[&[usize]]) -> Vec<Offer> {
+        let offer = |kills: &&[usize]| Offer {
+            goals: kills.iter().map(|&mutant| (0, Goal::Mutant(mutant))).collect(),
+            copies: 1,
+            bytes: 0,
+        };
+        kills.iter().map(offer).collect()
+    }
+
+    fn taken(choice: &Choice) -> Vec<usize> {
+        choice.taken.iter().map(|&(at, _)| at).collect()
+    }
+
+    #[test]
+    fn an_input_that_kills_many_makes_others_needless() {
+        let offers = offers(&[&[0], &[0, 1, 2], &[2], &[3], &[]]);
+        let mut choice = Choice::new(&offers, []);
+        choice.cover(usize::MAX);
+        assert_eq!(taken(&choice), [1, 3]);
+    }
+
+    #[test]
+    fn a_cap_keeps_a_listed_solutions_killer_and_then_those_that_kill_most() {
+        let mut offers = offers(&[&[0], &[1], &[2, 3, 4], &[], &[5, 6]]);
+        offers[3].goals.push((0, Goal::Solution(0)));
+        let mut choice = Choice::new(&offers, [0]);
+        choice.fill(3);
+        assert_eq!(taken(&choice), [0, 3, 2]);
+    }
+}

@@ -1,0 +1,107 @@
+//! Searches for inputs that kill the listed wrong solutions which the tests let through.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::choose::Goal;
+use super::{Hardening, Target};
+use crate::problem::{Group, Problem, Rule, Solution, Verdict, full_score};
+use crate::program::Program;
+use crate::run::Limits;
+use crate::suite::killer_search::{SearchRequest, SearchResult};
+
+const MINIMISE_TIME: Duration = Duration::from_secs(20);
+/// A slow solution is first searched with this many times the limit, for a test that it fails clearly.
+const CLEAR_OVERRUN: u32 = 2;
+
+impl Hardening<'_> {
+    /// Searches in each group that `solution` passes but should fail, or else in the whole problem.
+    pub(super) fn add_listed(&mut self, solution: &Solution, time: Duration) -> Result<()> {
+        let (problem, source) = (self.builder.problem, &solution.source);
+        for (group, verdict) in expected_failures(problem, solution) {
+            let program = self.builder.program(&problem.graders.attach(source))?;
+            let goal = Goal::Solution(self.listed);
+            self.listed += 1;
+            if let Some(test) = self.killer_of_listed(&program, group, verdict)? {
+                self.offers[test].goals.push((0, goal));
+                continue;
+            }
+            // A minimised input would break a limit only narrowly.
+            let minimise_time =
+                (![Verdict::TLE, Verdict::MLE].contains(&verdict)).then_some(MINIMISE_TIME);
+            let factors: &[u32] = if verdict == Verdict::TLE { &[CLEAR_OVERRUN, 1] } else { &[1] };
+            let limits = problem.limits;
+            let mut found = SearchResult { runs: 0, killer: None };
+            for &factor in factors {
+                self.search.programs.solution_limits =
+                    Limits { cpu: limits.cpu * factor, wall: limits.wall * factor, ..limits };
+                let time = time * factor / factors.iter().sum::<u32>();
+                let last = self.search.run(SearchRequest {
+                    solution: &program,
+                    group,
+                    time,
+                    minimise_time,
+                })?;
+                found = SearchResult { runs: found.runs + last.runs, ..last };
+                if found.killer.is_some() {
+                    break;
+                }
+            }
+            self.search.programs.solution_limits = limits;
+            self.targets.push(Target {
+                name: source.to_string(),
+                stem: source.stem(),
+                program,
+                goal,
+                group: group.map(|group| group.name.clone()),
+                verdict: group.map(|_| verdict),
+                search: found,
+            });
+        }
+        Ok(())
+    }
+
+    /// A test on which `program` fails, with the expected `verdict` if there is such a test and a
+    /// cap has to know.
+    fn killer_of_listed(
+        &self,
+        program: &Program,
+        group: Option<&Group>,
+        verdict: Verdict,
+    ) -> Result<Option<usize>> {
+        let mut rest = self.members(group).into_iter();
+        let mut first = None;
+        while let Some((test, seen)) = self.judge.first_failure(program, rest.by_ref())? {
+            if seen == verdict || self.most_tests.is_none() {
+                return Ok(Some(test));
+            }
+            first = first.or(Some(test));
+        }
+        Ok(first)
+    }
+}
+
+/// Each group in which `solution` should fail, with the verdict. With no such group, a solution that
+/// should fail somewhere has one item, for the whole problem.
+fn expected_failures<'a>(
+    problem: &'a Problem,
+    solution: &Solution,
+) -> Vec<(Option<&'a Group>, Verdict)> {
+    let mut failures = Vec::new();
+    let mut should_fail =
+        ![Verdict::AC, Verdict::CE].iter().any(|verdict| solution.wanted().contains(verdict));
+    for rule in solution.rules() {
+        match rule {
+            Rule::InGroup { group, verdict } if *verdict != Verdict::AC => {
+                failures.push((problem.groups.iter().find(|own| own.name == *group), *verdict))
+            }
+            Rule::Score { most, .. } => should_fail |= *most < full_score(&problem.groups),
+            _ => {}
+        }
+    }
+    if failures.is_empty() && should_fail {
+        failures.push((None, solution.likeliest_verdict()));
+    }
+    failures
+}
