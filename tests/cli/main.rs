@@ -14,6 +14,7 @@ mod contest;
 mod conventions;
 mod export;
 mod generate;
+mod harden;
 mod header;
 mod helper_faults;
 mod html;

@@ -1,0 +1,129 @@
+//! What `build --harden` adds when no wrong solution is listed, and the cap on tests.
+
+use std::fs;
+
+use crate::common::{Folder, has};
+
+fn problem(settings: &str, spec: &str, reference: &str) -> Folder {
+    let manifest = format!("version = 2\nspec = 'input.spec'\nreference = 'right.py'\n{settings}");
+    Folder::with(&[("problem.toml", &manifest), ("input.spec", spec), ("right.py", reference)])
+}
+
+/// The inputs or the answers of the built tests whose names start with `prefix`.
+fn built(folder: &Folder, prefix: &str, ending: &str) -> Vec<String> {
+    let manifest: serde_json::Value = serde_json::from_str(&folder.read("build/manifest.json")).unwrap();
+    let names = manifest["tests"].as_array().unwrap().iter().map(|test| test["name"].as_str().unwrap());
+    let names = names.filter(|name| name.starts_with(prefix));
+    names.map(|name| folder.read(&format!("build/{name}.{ending}"))).collect()
+}
+
+#[test]
+fn a_word_that_the_reference_compares_with_gets_a_test() {
+    if has("python3") {
+        let reference = "print('found' if input() == 'xylophone' else 'missing')";
+        let folder = problem("", "s: string(1..20, \"a-z\")", reference);
+        folder.refute("build").exits(0);
+        assert!(!built(&folder, "", "ans").contains(&"found\n".into()));
+        let planned = built(&folder, "auto/", "in");
+
+        folder.refute("build --harden --time 2").exits(0).complains("has `found` in its answer");
+        assert!(built(&folder, "hardened/", "in").contains(&"xylophone\n".into()));
+        assert!(built(&folder, "hardened/", "in").len() <= 3);
+        assert_eq!(built(&folder, "auto/", "in"), planned);
+    }
+}
+
+#[test]
+fn each_group_gets_each_kind_of_answer() {
+    if has("python3") {
+        let settings = "default_plan = false\ngroups = [{ name = 'low', points = 1, with = ['n=1..50'] }, \
+            { name = 'high', points = 1, with = ['n=51..99'] }]\n\
+            tests = [{ name = 'a', group = 'low', with = ['n=1'] }, { name = 'a', group = 'high', with = ['n=51'] }]";
+        let folder = problem(settings, "n: 1..99", "print(['no', 'yes'][int(input()) in (37, 73)])");
+        folder.refute("build --harden --time 600").exits(0);
+        assert!(built(&folder, "hardened/low/", "in").contains(&"37\n".into()));
+        assert!(built(&folder, "hardened/high/", "in").contains(&"73\n".into()));
+        folder.refute("verify").exits(0);
+
+        let before = built(&folder, "", "in");
+        folder.refute("build --harden --time 600").exits(0);
+        assert_eq!(built(&folder, "", "in"), before);
+    }
+}
+
+#[test]
+fn an_input_on_which_two_accepted_solutions_differ_is_reported() {
+    if has("python3") {
+        let settings = "default_plan = false\nsolutions = [{ path = 'other.py', expect = 'AC' }]";
+        let folder = problem(settings, "n: 1..99", "print(input())");
+        folder.write("tests/one.in", "1\n");
+        folder.write("other.py", "print(input().replace('61', '0'))");
+        let run = folder.refute("build --harden --time 600 --json").exits(1);
+        let result = run.complains("other.py should be accepted, but fails on").json();
+        assert_eq!(folder.read(result["disagreements"][0]["test"].as_str().unwrap()), "61\n");
+    }
+}
+
+#[test]
+fn a_cap_keeps_the_tests_that_kill_and_lasts() {
+    if !has("python3") {
+        return;
+    }
+    let settings = "solutions = [{ path = 'wrong.py', expect = 'WA' }]";
+    let folder = problem(settings, "n: 1..99", "print(input())");
+    folder.write("samples/1.in", "5\n");
+    folder.write("wrong.py", "print(input().replace('99', '0'))");
+    folder.refute("build").exits(0);
+    assert!(built(&folder, "", "in").len() > 5);
+    folder.refute("build --harden --max-tests 1").exits(2).complains("give at least 2");
+
+    folder.refute("build --harden --time 600 --max-tests 2").exits(0).complains("The cap leaves out");
+    assert_eq!(built(&folder, "", "in"), ["5\n", "99\n"]);
+    folder.refute("verify").exits(0).prints("2 tests kill 1 of 1");
+
+    let list = folder.path("tests/hardened/kept.list");
+    fs::write(&list, "my notes").unwrap();
+    folder.refute("build --harden --max-tests 3").exits(2).complains("not as refute wrote it");
+    fs::remove_file(list).unwrap();
+    folder.refute("build").exits(0);
+    assert!(built(&folder, "", "in").len() > 5);
+}
+
+/// Each value has to differ from the one before it by at most 1, which a long fresh draw never does.
+fn smooth() -> Folder {
+    let folder = problem("validator = 'validator.py'", "n: 3..300\na[n]: 1..1e9 distinct", "print(input())");
+    folder.write("samples/1.in", "4\n500 501 502 503\n");
+    folder.write(
+        "validator.py",
+        "input()\na = list(map(int, input().split()))\n\
+         assert all(abs(x - y) <= 1 for x, y in zip(a, a[1:])) and 100 < a[0] < 1000",
+    );
+    folder
+}
+
+#[test]
+fn a_search_grows_full_size_inputs_from_a_sample_when_most_draws_are_invalid() {
+    if has("python3") {
+        let folder = smooth();
+        folder.write("wrong.py", "print(min(int(input()), 299))");
+        let run = folder.refute("stress wrong.py --problem . --seed 1 --time 600 --no-shrink").exits(1);
+        run.complains("inputs from the spec are invalid").prints("300");
+    }
+}
+
+#[test]
+fn a_build_says_that_most_draws_are_invalid_and_remembers_which() {
+    if !has("g++") || !has("python3") {
+        return;
+    }
+    let folder = problem("validator = 'validator.cpp'", "n: 1..1e9", "print(input())");
+    let log = folder.path("calls");
+    let main = format!("int main() {{ fputc('.', fopen({log:?}, \"a\")); int n; scanf(\"%d\", &n); return n != 4242; }}");
+    folder.write("validator.cpp", format!("#include <cstdio>\n{main}"));
+    folder.write("samples/1.in", "4242\n");
+    folder.refute("build").exits(0).complains("most inputs from the spec are invalid");
+    let calls = folder.read("calls").len();
+    assert!(calls > 100);
+    folder.refute("build").exits(0).complains("left out as invalid");
+    assert_eq!(folder.read("calls").len(), calls);
+}
