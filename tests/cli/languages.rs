@@ -180,11 +180,8 @@ fn a_java_file_without_a_class_may_have_any_name() {
     if !has("javac") {
         return;
     }
-    let version = std::process::Command::new("javac").arg("--version").output();
-    let version = version.map(|output| String::from_utf8_lossy(&output.stdout).into_owned());
-    let major = version.ok().and_then(|text| text.split([' ', '.', '\n']).nth(1)?.parse().ok());
     // An older JDK refuses such a file under any name.
-    let status = if major >= Some(25) { 0 } else { 1 };
+    let status = if crate::common::java_version() >= 25 { 0 } else { 1 };
     for name in ["a-1.java", "1.java", "Math.java"] {
         judge(name, "void main() { IO.println(Math.abs(-42)); }", "").exits(status);
     }

@@ -7,7 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
-pub use setup::{Folder, has, skip};
+pub use setup::{Folder, has, java_version, skip};
 
 /// The names of the folders in `data`.
 pub fn bundled_names() -> Vec<String> {

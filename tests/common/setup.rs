@@ -50,6 +50,13 @@ pub fn has(tool: &str) -> bool {
     is_installed
 }
 
+/// The release of the JDK on PATH, such as 17.
+pub fn java_version() -> u32 {
+    let output = std::process::Command::new("javac").arg("--version").output().expect("javac runs");
+    let text = String::from_utf8_lossy(&output.stdout);
+    text.split([' ', '.', '-', '\n']).nth(1).and_then(|word| word.parse().ok()).expect("a version")
+}
+
 /// Says that this machine cannot run the current test. In CI the test fails instead.
 pub fn skip(reason: &str) {
     assert!(env::var_os("CI").is_none(), "no test may be skipped when CI is set: {reason}");

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::run::{End, Executable, Input, Limits, Request, Runner, Start};
 
-use super::setup::{Folder, has};
+use super::setup::{Folder, has, java_version};
 use super::{MIB, build, fixture, roomy, run, run_request};
 
 /// Arguments and input, then the exit code, the output, and a part of standard error.
@@ -157,6 +157,65 @@ fn the_static_fields_of_earlier_java_runs_do_not_count_against_the_limit() {
     }
     assert!(runner.is_warm());
     assert_eq!(run(&mut runner, "hold 300", roomy()).0.end, End::MemoryLimit);
+}
+
+/// Each program is given `é`, and a line that it leaves unread.
+fn java_agrees(programs: &[(&str, i32, &str)]) {
+    for &(source, code, printed) in programs {
+        let folder = Folder::with(&[("a-1.java", source)]);
+        let program = build(&folder.path("a-1.java"));
+        for (start, rounds) in [(Start::Cold, 1), (Start::Warm, 3)] {
+            let mut runner = Runner::new(&program, start);
+            for _ in 0..rounds {
+                let request = Request::new(Input::Bytes("é\nunread\n".as_bytes()), roomy());
+                let (outcome, output) = run_request(&mut runner, "word", request);
+                assert_eq!((outcome.end, &*output), (End::Exited(code), printed), "{source}");
+            }
+            assert_eq!(runner.is_warm(), start == Start::Warm, "{source}");
+        }
+    }
+}
+
+#[test]
+fn java_starts_warm_from_an_inherited_main() {
+    if has("javac") {
+        let source = r#"public class A extends B { static { System.out.print("é"); } }
+            class B { public static void main(String[] a) { System.out.print(a[0]); } }"#;
+        java_agrees(&[(source, 0, "éword")]);
+    }
+}
+
+#[test]
+fn java_25_starts_warm_from_every_kind_of_main() {
+    // CI runs this test on a current JDK too.
+    if !has("javac") || java_version() < 25 {
+        return;
+    }
+    java_agrees(&[
+        (r#"int n; void main() { IO.print(IO.readln("?") + ++n); }"#, 0, "?é1"),
+        ("void main() {} void main(String[] a) { IO.print(a[0]); }", 0, "word"),
+        (
+            "private void main(String[] a) {}
+            static void main() { Supplier<String> next = IO::readln; IO.print(next.get()); }",
+            0,
+            "é",
+        ),
+        (
+            r#"void main() {
+                System.setIn(new ByteArrayInputStream("own".getBytes()));
+                IO.print(IO.readln() + IO.readln());
+            }"#,
+            0,
+            "ownnull",
+        ),
+        (
+            "interface A { default void main() { IO.print(7); } } class B implements A {}
+            class Aid { int main() { return 0; } }",
+            0,
+            "7",
+        ),
+        ("class A { A() { IO.print(1); throw new Error(); } void main() {} }", 1, "1"),
+    ]);
 }
 
 #[test]

@@ -1,11 +1,13 @@
 // Compiles Java files, whatever they and their classes are called:
 // `java Build.java SOURCE OUT HOST OTHERS...`. Leaves the classes in OUT/classes, the name of the
-// one to start in OUT/main, and the classes of the source HOST in OUT/host. Leaves OUT/hash-order
+// one to start in OUT/main, the class that declares its `main` and the number of that method's
+// parameters in OUT/method, and the classes of the source HOST in OUT/host. Leaves OUT/hash-order
 // if the program may depend on the order of `Set.of` or `Map.of`, which each JVM draws anew.
 
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URI;
 import java.net.URL;
@@ -17,7 +19,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
@@ -45,12 +49,14 @@ class Build {
                 .thenComparing(type -> !type.getSimpleName().equals(stem))
                 .thenComparing(type -> !type.getSimpleName().equals("Main"))
                 .thenComparing(Class::getName);
-        var main = load(classes).stream().filter(Build::hasMain).min(likeliest);
+        var main = load(classes).stream().filter(type -> mainOf(type) != null).min(likeliest);
         if (main.isEmpty()) {
             System.err.println(source + ": no class has `public static void main(String[] args)`");
             System.exit(1);
         }
         Files.writeString(out.resolve("main"), main.get().getName());
+        Method method = mainOf(main.get());
+        Files.writeString(out.resolve("method"), method.getDeclaringClass().getName() + " " + method.getParameterCount());
         for (var file : sources)
             if (HASH_ORDER.matcher(file.getCharContent(true)).find()) Files.writeString(out.resolve("hash-order"), "");
         // Should this fail, the program just starts cold.
@@ -99,14 +105,32 @@ class Build {
         return types;
     }
 
-    static boolean hasMain(Class<?> type) {
-        // From Java 25 on, it need not be static or take arguments.
+    /** The method that `java` would call to start `type`, or null if it would refuse. */
+    static Method mainOf(Class<?> type) {
+        if (type.isAnonymousClass() || type.isLocalClass()) return null;
+        // From Java 25 on, it need not be public or static, or take arguments.
         boolean relaxed = Runtime.version().feature() >= 25;
-        return Arrays.stream(type.getDeclaredMethods()).anyMatch(method -> {
-            var parameters = List.of(method.getParameterTypes());
-            return method.getName().equals("main")
-                    && (relaxed || Modifier.isStatic(method.getModifiers()))
-                    && (parameters.equals(List.of(String[].class)) || relaxed && parameters.isEmpty());
-        });
+        for (var parameters : List.of(List.of(String[].class), List.of())) {
+            var method = methods(type)
+                    .filter(own -> own.getName().equals("main") && List.of(own.getParameterTypes()).equals(parameters))
+                    .findFirst().orElse(null);
+            if (method == null || method.getReturnType() != void.class) continue;
+            int modifiers = method.getModifiers();
+            boolean isStatic = Modifier.isStatic(modifiers);
+            if (isStatic && Modifier.isPublic(modifiers) && !parameters.isEmpty()) return method;
+            if (relaxed && !Modifier.isPrivate(modifiers)) return isStatic || canCreate(type) ? method : null;
+        }
+        return null;
+    }
+
+    /** Its own methods, then those of its superclasses, then the default ones of its interfaces. */
+    static Stream<Method> methods(Class<?> type) {
+        var lineage = Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass);
+        return Stream.concat(lineage.map(Class::getDeclaredMethods).flatMap(Arrays::stream), Arrays.stream(type.getMethods()));
+    }
+
+    static boolean canCreate(Class<?> type) {
+        return !Modifier.isAbstract(type.getModifiers()) && Arrays.stream(type.getDeclaredConstructors())
+                .anyMatch(own -> own.getParameterCount() == 0 && !Modifier.isPrivate(own.getModifiers()));
     }
 }

@@ -9,8 +9,10 @@ package refute;
 import java.io.*;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.Charset;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +37,21 @@ public final class Park {
         throw new Error("exit");
     }
 
+    /** In place of those of IO, which keeps one reader for as long as the JVM lives. */
+    public static String readln() {
+        try {
+            return run.lines().readLine();
+        } catch (IOException error) {
+            throw new IOError(error);
+        }
+    }
+
+    public static String readln(String prompt) {
+        System.out.print(prompt);
+        System.out.flush();
+        return readln();
+    }
+
     public static void main(String[] args) throws Exception {
         // Kotlin's build is a jar. Its library is in there too, and so gets fresh static fields.
         Path jar = Path.of(args[0], "program.jar");
@@ -43,6 +60,8 @@ public final class Park {
                 : Path.of(args[0], "classes"));
         String main = isJar ? new JarFile(jar.toFile()).getManifest().getMainAttributes().getValue("Main-Class")
                 : Files.readString(Path.of(args[0], "main"));
+        String[] method = isJar ? new String[] {main, "1"} : Files.readString(Path.of(args[0], "method")).split(" ");
+        Class<?>[] parameters = method[1].equals("0") ? new Class<?>[0] : new Class<?>[] {String[].class};
         String[] pipes = System.getenv("REFUTE_PIPES").split(",");
         var orders = new FileInputStream("/dev/fd/" + pipes[0]);
         var replies = new FileOutputStream("/dev/fd/" + pipes[1]);
@@ -56,7 +75,9 @@ public final class Park {
         for (int size; (size = orders.read(order)) > 0 && (order[0] & HAS_PIPES) == 0; ) {
             String[] words = new String(order, ORDER_HEAD, size - ORDER_HEAD).split("\0", -1);
             run = new Run();
-            boolean isOver = run.perform(classes.loader().loadClass(main), Arrays.copyOf(words, words.length - 1));
+            ClassLoader loader = classes.loader();
+            Method entry = loader.loadClass(method[0]).getDeclaredMethod("main", parameters);
+            boolean isOver = run.perform(loader.loadClass(main), entry, Arrays.copyOf(words, words.length - 1));
             settings.restore();
             // Only a full collection frees static fields, and the next run must not be charged for them.
             if (runtime.totalMemory() - runtime.freeMemory() > runtime.maxMemory() / 4) System.gc();
@@ -86,6 +107,7 @@ public final class Park {
         private final FileInputStream stdin = new FileInputStream("/dev/fd/0");
         private final FileOutputStream stdout = new FileOutputStream("/dev/fd/1", true);
         private final FileOutputStream stderr = new FileOutputStream("/dev/fd/2", true);
+        private BufferedReader lines;
         private volatile boolean hasEnded;
         volatile int code;
 
@@ -98,11 +120,19 @@ public final class Park {
             System.setErr(new PrintStream(new BufferedOutputStream(stderr, 128), true));
         }
 
+        /** Made on first use, as a program may call `System.setIn` before that. */
+        synchronized BufferedReader lines() {
+            if (lines == null) {
+                var charset = Charset.forName(System.getProperty("stdin.encoding", "UTF-8"));
+                lines = new BufferedReader(new InputStreamReader(System.in, charset));
+            }
+            return lines;
+        }
+
         /** Runs the program, and says whether all of its threads are gone. */
-        boolean perform(Class<?> type, String[] args) throws Exception {
-            Method main = type.getDeclaredMethod("main", String[].class);
+        boolean perform(Class<?> type, Method main, String[] args) throws Exception {
             main.setAccessible(true);
-            new Thread(THREADS, () -> call(main, args), "main").start();
+            new Thread(THREADS, () -> call(type, main, args), "main").start();
             for (Thread thread; !hasEnded && (thread = liveThread(false)) != null; ) thread.join(1);
             end(code);
             for (Thread thread; (thread = liveThread(true)) != null; ) {
@@ -112,9 +142,17 @@ public final class Park {
             return true;
         }
 
-        private void call(Method main, String[] args) {
+        private void call(Class<?> type, Method main, String[] args) {
             try {
-                main.invoke(null, (Object) args);
+                // A call of an inherited static method would initialise only the class that declares it.
+                Class.forName(type.getName(), true, type.getClassLoader());
+                Object instance = null;
+                if (!Modifier.isStatic(main.getModifiers())) {
+                    var constructor = type.getDeclaredConstructor();
+                    constructor.setAccessible(true);
+                    instance = constructor.newInstance();
+                }
+                main.invoke(instance, main.getParameterCount() == 0 ? new Object[0] : new Object[] {args});
             } catch (Throwable wrapped) {
                 var error = wrapped instanceof InvocationTargetException ? wrapped.getCause() : wrapped;
                 if (hasEnded) return;
@@ -174,7 +212,7 @@ public final class Park {
 
     /** The program's class files, read and redirected once. */
     private static final class Classes {
-        private static final Set<String> REDIRECTED = Set.of("java/lang/System.exit",
+        private static final Set<String> REDIRECTED = Set.of("java/lang/System.exit", "java/lang/IO.readln",
                 "java/io/FileDescriptor.in", "java/io/FileDescriptor.out", "java/io/FileDescriptor.err");
         private static final Set<String> UNFIT = Set.of("java/lang/Runtime.addShutdownHook",
                 "java/lang/Runtime.exec", "java/lang/ProcessBuilder.start");
