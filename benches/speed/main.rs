@@ -8,6 +8,7 @@ mod hard;
 mod mutants;
 mod pairs;
 mod race;
+mod rebuild;
 mod scale;
 mod upkeep;
 
@@ -36,9 +37,15 @@ fn main() -> Result<()> {
     // Cargo adds `--bench`.
     let filter = std::env::args().skip(1).find(|word| !word.starts_with("--")).unwrap_or_default();
     let mut measured = 0;
-    for Table { columns, rows } in
-        [race::TABLE, hard::TABLE, mutants::TABLE, pairs::TABLE, upkeep::TABLE, scale::TABLE]
-    {
+    for Table { columns, rows } in [
+        race::TABLE,
+        hard::TABLE,
+        mutants::TABLE,
+        pairs::TABLE,
+        rebuild::TABLE,
+        upkeep::TABLE,
+        scale::TABLE,
+    ] {
         for (place, row) in rows.iter().filter(|row| row.name.contains(&filter)).enumerate() {
             if place == 0 {
                 let rule = " ---: |".repeat(columns.len() - 1);

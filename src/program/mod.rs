@@ -39,6 +39,7 @@ use crate::run::{Executable, Kind, UncaughtReport};
 pub(crate) use access::{COPY_ROOT, is_header};
 pub use crash::{CrashSite, crash_site};
 pub(crate) use debugger::{DEBUG_INPUT, debugger};
+use header::Choice;
 pub use header::{Header, precompile_during, warm};
 use language::Language;
 pub(crate) use lines::unreached_lines;
@@ -70,7 +71,7 @@ pub struct Program {
     pub executable: Executable,
     /// Follows its sources, flags and arguments, but not the sandbox. An executable is only named.
     pub fingerprint: String,
-    /// The precompiled header that speeds up its builds, or would if it were built.
+    /// The precompiled header that a long search should build for it.
     pub header: Option<Box<Header>>,
 }
 
@@ -108,13 +109,13 @@ pub fn build(source: &Source, options: &BuildOptions) -> Result<Program, BuildEr
         options.include_dirs.extend(language.include_folders());
     }
     options.flags.splice(..0, source.flags.iter().cloned());
-    let header = match &source.form {
+    let headers = match &source.form {
         Form::File { path, language: Some(language), .. } if !source.is_traced => {
-            Header::of(path, language, options).map(Box::new)
+            Choice::of(source, path, language, options)
         }
         _ => None,
     };
-    let built = make(source, options, header.as_deref());
+    let built = make(source, options, headers.as_ref());
     let (mut executable, fingerprint) = built.map_err(|error| match error {
         BuildError::Compile { message, .. } => {
             BuildError::compile(source, advice::with_advice(message, options.sandbox))
@@ -122,6 +123,7 @@ pub fn build(source: &Source, options: &BuildOptions) -> Result<Program, BuildEr
         BuildError::Other(error) => error.context(format!("cannot build {source}")).into(),
     })?;
     executable.variables.extend_from_slice(&source.variables);
+    let header = headers.and_then(|headers| headers.to_build_ahead()).map(Box::new);
     Ok(Program { source: source.clone(), executable, fingerprint, header })
 }
 
@@ -129,7 +131,7 @@ pub fn build(source: &Source, options: &BuildOptions) -> Result<Program, BuildEr
 fn make(
     source: &Source,
     options: &BuildOptions,
-    header: Option<&Header>,
+    headers: Option<&Choice>,
 ) -> Result<(Executable, String), BuildError> {
     let may_meet_stranger = source.company.has_stranger && !options.trust_packages;
     let place = if options.sandbox || may_meet_stranger { Place::Root } else { Place::Current };
@@ -142,7 +144,7 @@ fn make(
     let staged = source.parts.stage(path, language)?;
     match (language, &staged) {
         (Some(language), _) => {
-            compile::compile(source, path, staged.as_ref(), language, options, header, place)
+            compile::compile(source, path, staged.as_ref(), language, options, headers, place)
         }
         (None, Some(staged)) => scripts::build(&staged.folder, args, options),
         (None, None) => Ok(command(path, args, options)?),

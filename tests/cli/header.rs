@@ -1,4 +1,4 @@
-//! The precompiled `bits/stdc++.h`. g++ is the real one, but the header is a small stand-in.
+//! Precompiled headers. g++ is the real one, but `bits/stdc++.h` is a small stand-in.
 
 use std::fs;
 use std::path::PathBuf;
@@ -26,6 +26,7 @@ case "$*" in
     echo precompile >> log
     if [ -e hang ]; then echo $$ > pid; exec sleep 100; fi ;;
 *stub.c*) echo stub >> log ;;
+*-dM*) ;;
 *) g++ -H "$@" -isystem "$PWD/system" 2>> log > /dev/null ;;
 esac
 exec g++ "$@" -isystem "$PWD/system"
@@ -75,8 +76,10 @@ impl Desk {
     }
 
     fn product(&self) -> Option<PathBuf> {
-        let entry = listed(&self.0, "headers").pop()?;
-        Some(entry.join("ready/include/bits/stdc++.h.gch")).filter(|file| file.exists())
+        let entries = listed(&self.0, "headers").into_iter();
+        entries
+            .map(|entry| entry.join("ready/include/bits/stdc++.h.gch"))
+            .find(|file| file.exists())
     }
 }
 
@@ -102,6 +105,83 @@ fn the_header_is_taken_only_where_it_changes_nothing() {
 }
 
 #[test]
+fn a_rebuild_precompiles_the_sources_own_preamble() {
+    let Some(desk) = Desk::new() else { return };
+    desk.0.write("mine.h", "#define int short\n");
+    let local = "#ifdef LOCAL\n#include \"mine.h\"\n#endif\n";
+    for (round, (start, answer, flags)) in [
+        (INCLUDE.to_owned(), "401", ""),
+        (format!("#pragma GCC optimize(\"O3\")\n{INCLUDE}"), "401", ""),
+        (format!("#define int long long\n{INCLUDE}"), "801", ""),
+        (format!("#define int long long\n{INCLUDE}"), "811", "--sanitize"),
+        (format!("#ifndef LOCAL\n#define _GLIBCXX_DEBUG\n#endif\n{INCLUDE}"), "411", ""),
+        (format!("{local}{INCLUDE}"), "401", ""),
+        (format!("{local}{INCLUDE}"), "201", "--flags=-DLOCAL"),
+        ("\u{feff}#include <stdio.h>\r\n#include \"bits/stdc++.h\"\r\n".to_owned(), "401", ""),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        desk.takes_header(&start, answer, flags);
+        assert_eq!(desk.calls("precompile"), round, "a first build waited: {start}");
+        for edit in ["// One\n", "#define TWO\n"] {
+            assert!(desk.takes_header(&format!("{start}{edit}"), answer, flags), "{start}");
+            assert_eq!(desk.calls("precompile"), round + 1, "{start}");
+        }
+    }
+}
+
+#[test]
+fn pragmas_and_lines_mean_the_same_with_the_header() {
+    let Some(desk) = Desk::new() else { return };
+    let source = format!(
+        r#"#pragma GCC optimize("Ofast")
+        {INCLUDE}
+        #ifdef __FAST_MATH__
+        #define FAST 1
+        #else
+        #define FAST 0
+        #endif
+        volatile double large = 1e30;
+        int main() {{
+            double x = large;
+            __builtin_printf("%s %d %d %g", __FILE__, __LINE__, FAST, (x + 1) - x);
+        }}"#
+    );
+    let printed = |edit: &str| {
+        desk.0.write("sol.cpp", format!("{source}{edit}"));
+        refute(&desk.0, "run sol.cpp").exits(0).stdout
+    };
+    let without = printed("");
+    assert!(without.starts_with("sol.cpp 12 "), "{without}");
+    assert_eq!((printed("\n"), desk.calls("! ")), (without, 1));
+}
+
+#[test]
+fn a_preamble_that_a_header_would_change_is_given_up() {
+    let Some(desk) = Desk::new() else { return };
+    desk.0.write("system/part", "#undef PART\n#define PART 1\n");
+    for edit in 0..5 {
+        assert!(!desk.takes_header(&format!("#define PART 7\n{INCLUDE}// {edit}\n"), "401", ""));
+    }
+    assert_eq!(desk.calls("precompile"), 2);
+}
+
+#[test]
+fn no_header_is_built_for_one_of_several_solutions() {
+    let Some(desk) = Desk::new() else { return };
+    desk.0.write("t/1.ans", "401");
+    for edit in 0..2 {
+        for name in ["a", "b"] {
+            desk.0
+                .write(&format!("{name}.cpp"), format!("#define {name}\n{INCLUDE}{MAIN}// {edit}"));
+        }
+        refute(&desk.0, "judge a.cpp b.cpp --tests t --no-sandbox").exits(0);
+    }
+    assert_eq!(desk.calls("precompile"), 0);
+}
+
+#[test]
 fn the_users_own_headers_win_and_are_watched() {
     let Some(desk) = Desk::new() else { return };
     desk.warm("-I lib");
@@ -121,8 +201,7 @@ fn a_build_and_a_compilers_message_do_not_depend_on_the_header() {
     let Some(desk) = Desk::new() else { return };
     let broken = || desk.judge(&format!("{INCLUDE}int number;"), "", "").exits(1).stdout;
     let message = broken();
-    assert!(!desk.takes_header(INCLUDE, "401", ""));
-    desk.warm("");
+    assert!(desk.takes_header(INCLUDE, "401", ""));
     assert!(!desk.takes_header(INCLUDE, "401", ""), "it was built again");
     assert_eq!(broken(), message);
     assert!(desk.takes_header(&INCLUDE.repeat(2), "401", ""));
@@ -143,9 +222,8 @@ fn a_damaged_or_outdated_header_is_passed_over_and_replaced() {
         assert_eq!(desk.calls("precompile"), round + 2);
     }
     desk.0.write("system/part", "#define PART 22\n");
-    assert!(!desk.takes_header(INCLUDE, "4022", ""));
-    desk.warm("");
-    assert!(desk.takes_header(&INCLUDE.repeat(2), "4022", ""));
+    assert!(desk.takes_header(INCLUDE, "4022", ""));
+    assert_eq!(desk.calls("precompile"), 4);
 }
 
 #[test]
@@ -206,6 +284,14 @@ fn the_real_header_serves_a_sandboxed_build() {
     folder.write("sol.cpp", format!("{INCLUDE}int main() {{ std::cout << std::gcd(6, 9); }}"));
     refute(&folder, "judge sol.cpp --tests t --sandbox").exits(0);
     assert!(listed(&folder, "headers")[0].join("ready/manifest.json").exists());
+
+    for edit in 0..2 {
+        let main = "int main() { printf(\"%d\", N); }";
+        folder.write("sol.cpp", format!("#define N 3\n#include <cstdio>\n{main} // {edit}"));
+        refute(&folder, "judge sol.cpp --tests t --sandbox").exits(0);
+    }
+    let is_ready = |entry: &PathBuf| entry.join("ready/manifest.json").exists();
+    assert_eq!(listed(&folder, "headers").into_iter().filter(is_ready).count(), 2);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
 
-use super::header::{Header, Ready};
+use super::header::{Choice, Ready};
 use super::language::{Language, Placeholders, Sanitize};
 use super::mirror::Mirror;
 use super::parts::Staged;
@@ -33,7 +33,7 @@ pub fn compile(
     staged: Option<&Staged>,
     language: &'static Language,
     options: &BuildOptions,
-    header: Option<&Header>,
+    headers: Option<&Choice>,
     place: Place,
 ) -> Result<(Executable, String), BuildError> {
     let tool = language.tool_from(place)?;
@@ -91,7 +91,7 @@ pub fn compile(
         flags,
         is_abandoned: &options.is_abandoned,
     };
-    match job.recipe()?.fetch(|out| job.make(out, header)) {
+    match job.recipe()?.fetch(|out| job.make(out, headers)) {
         Ok(out) => Ok(job.executable(&out)?),
         Err(BuildError::Compile { source, message }) => {
             Err(BuildError::Compile { source, message: job.complaint_for_user(message, place)? })
@@ -218,8 +218,10 @@ impl Job<'_> {
 
     /// Only a build without the precompiled header may fail, so that neither a compiler's message
     /// nor a verdict depends on it.
-    fn make(&self, out: &Path, header: Option<&Header>) -> Result<Vec<PathBuf>, BuildError> {
-        let Some(header) = header.and_then(Header::find) else { return self.link(out, None) };
+    fn make(&self, out: &Path, headers: Option<&Choice>) -> Result<Vec<PathBuf>, BuildError> {
+        let cancel = &|| self.is_abandoned.load(Relaxed);
+        let header = headers.and_then(|headers| headers.ready(self.staged.is_none(), cancel));
+        let Some(header) = header else { return self.link(out, None) };
         match self.link(out, Some(&header)) {
             Ok(mut inputs) => {
                 inputs.retain(|input| !input.starts_with(&header.folder));
@@ -242,8 +244,7 @@ impl Job<'_> {
             .then(|| helpers::standard_header(out))
             .transpose()?
             .unwrap_or_default();
-        let helpers = header.map_or(out, |header| &header.folder);
-        let places = Placeholders::new(self.tool, self.source, helpers);
+        let places = Placeholders::new(self.tool, self.source, out);
         let library = self.build_own_library(out)?;
         let flags =
             [&places.fill(self.sanitize_flags())[..], &self.flags, &stand_in, &library].concat();
@@ -275,7 +276,10 @@ impl Job<'_> {
             let sandbox = self.reach.as_ref().map(|reach| self.compiler_sandbox(reach, out, flags));
             let sandbox =
                 sandbox.map(|sandbox| sandbox.reading(header.map(|header| &header.folder)));
-            let flags = &[flags.clone(), header.map(Ready::flags).unwrap_or_default()].concat();
+            let flags = &match header {
+                Some(header) => [&header.first_flags[..], flags, &header.last_flags].concat(),
+                None => flags.clone(),
+            };
             let places =
                 Placeholders { tool: self.tool, source, out, flags, others: self.others() };
             let reply = self.call(self.command(&places), sandbox, out)?;

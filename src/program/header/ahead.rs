@@ -1,28 +1,32 @@
-//! When headers get built: on request, or beside a long search. No build ever waits for one.
+//! Builds headers before a build needs them: on request, or beside a long search.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::Header;
+use super::{Header, NAME};
 use crate::parallel;
 use crate::program::{BuildOptions, stub, table};
 
 /// Work that ends sooner has the cores to itself.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-/// Builds what programs have in common: the stubs, and the headers that a search with `options`
-/// would use. Returns the number of those headers.
+/// Builds what programs have in common: the stubs, and the headers of `bits/stdc++.h` that a
+/// search with `options` would use. Returns the number of those headers.
 pub fn warm(options: &BuildOptions) -> Result<usize> {
     // Only solutions get run-time checks.
     let plain = options.sanitize.then(|| BuildOptions { sanitize: false, ..options.clone() });
     let mut headers = Vec::new();
     for language in table::languages()?.iter().filter(|it| it.stub && it.tool().is_ok()) {
         stub::link_flags(language)?;
-        headers.extend(plain.iter().chain([options]).flat_map(|it| Header::new(language, it)));
+        headers.extend(
+            plain.iter().chain([options]).flat_map(|options| Header::plain(language, options)),
+        );
     }
-    let build = |at: usize| headers[at].build(&|| false);
+    let build = |at: usize| {
+        headers[at].build(&|| false).with_context(|| format!("cannot precompile {NAME}"))
+    };
     Ok(parallel::try_map(headers.len(), parallel::cores(), || build)?.len())
 }
 
@@ -31,8 +35,7 @@ pub fn precompile_during<T>(mut headers: Vec<Header>, work: impl FnOnce() -> T) 
     // The plain one is quicker to build, and serves more programs.
     headers.sort_by_key(|header| header.is_sanitized);
     let is_done = AtomicBool::new(false);
-    // Builds work without a header, so a failure here is nobody's concern.
-    let build = || _ = headers.iter().try_for_each(|it| it.build(&|| is_done.load(Relaxed)));
+    let build = || headers.iter().for_each(|header| header.try_build(&|| is_done.load(Relaxed)));
     parallel::if_slow(PATIENCE, build, || {
         let result = work();
         is_done.store(true, Relaxed);

@@ -1,5 +1,9 @@
 /* Goes before every source that is built with sanitizers. */
 
+/* A precompiled header may hold this file already. */
+#ifndef REFUTE_SANITIZE_H
+#define REFUTE_SANITIZE_H
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -40,5 +44,6 @@ __attribute__((weak)) const char *__ubsan_default_options(void) {
     REFUTE_IF_SHORT(partitioned_lower_pred, __VA_ARGS__)
 #define __glibcxx_requires_partitioned_upper_pred(...) \
     REFUTE_IF_SHORT(partitioned_upper_pred, __VA_ARGS__)
+#endif
 #endif
 #endif
