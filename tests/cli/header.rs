@@ -157,6 +157,23 @@ fn pragmas_and_lines_mean_the_same_with_the_header() {
     assert_eq!((printed("\n"), desk.calls("! ")), (without, 1));
 }
 
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn the_order_of_pragmas_costs_no_inlining_with_the_header() {
+    let Some(desk) = Desk::new() else { return };
+    let part = "#pragma once\ninline void first() {}\ninline void* caller() { return __builtin_return_address(0); }";
+    desk.0.write("system/part", part);
+    let source = r#"#pragma GCC target("popcnt")
+        #pragma GCC optimize("Ofast")
+        #include <part>
+        int main() { __builtin_printf("%d", caller() == __builtin_return_address(0)); }
+        "#;
+    for edit in 0..2 {
+        desk.judge(&format!("{source}// {edit}"), "1", "").exits(0);
+        assert_eq!(desk.calls("! "), edit);
+    }
+}
+
 #[test]
 fn a_preamble_that_a_header_would_change_is_given_up() {
     let Some(desk) = Desk::new() else { return };

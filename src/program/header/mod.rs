@@ -117,14 +117,14 @@ impl Header {
         if self.include_dirs.iter().any(shadows) {
             return None;
         }
-        if self.is_offered() {
-            let last_flags = vec!["-isystem".into(), folder.join("include").into()];
-            return Some(Ready { folder, first_flags: Vec::new(), last_flags });
+        let mut first_flags = Vec::new();
+        if !self.is_offered() {
+            for file in [self.stand_in(&folder), folder.join(RESET)] {
+                first_flags.extend(["-include".into(), file.into()]);
+            }
         }
-        let forced = [self.stand_in(&folder), folder.join(RESET)];
-        let first_flags =
-            forced.into_iter().flat_map(|file| ["-include".into(), file.into()]).collect();
-        Some(Ready { folder, first_flags, last_flags: Vec::new() })
+        let last_flags = vec!["-isystem".into(), folder.join("include").into()];
+        Some(Ready { folder, first_flags, last_flags })
     }
 
     fn is_offered(&self) -> bool {

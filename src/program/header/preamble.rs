@@ -103,7 +103,11 @@ impl Preamble {
 
     /// Whether its headers take seconds to compile.
     pub fn is_large(&self) -> bool {
-        self.text.contains(NAME) || self.text.matches("#include").count() >= 8
+        self.text.contains(NAME) || self.headers().count() >= 8
+    }
+
+    pub fn headers(&self) -> impl Iterator<Item = &str> {
+        self.text.lines().filter_map(|line| line.strip_prefix("#include <")?.strip_suffix('>'))
     }
 
     pub fn sets_options(&self) -> bool {

@@ -46,6 +46,12 @@ impl Precompiler<'_> {
         let mut text = preamble.text.clone();
         if preamble.sets_options() {
             text = format!("#pragma GCC push_options\n{text}#pragma GCC pop_options\n");
+            for (number, name) in preamble.headers().enumerate() {
+                files::write_whole(
+                    &out.join("include").join(name),
+                    wrapper(name, number).as_bytes(),
+                )?;
+            }
         }
         let inputs = prerequisites(&self.call("c++-header", &text, vec!["-c".into()])?);
         fs::rename(out.join("program"), header.product(out))?;
@@ -98,4 +104,20 @@ impl Precompiler<'_> {
         let sandbox = header.is_confined.then(|| access::toolchain(header.tool).writing([out]));
         tool::call(header.tool, args, Place::Root, sandbox, cancel)?.output("the preamble")
     }
+}
+
+/// What the second pass reads in place of the system header `name`.
+///
+/// With both `target` and `optimize("Ofast")`, g++ may give the first function that is defined other
+/// options than the rest, and then inlines nothing into it. That is normally one of a header's. The
+/// second pass skips those, so an unused function takes their place.
+fn wrapper(name: &str, number: usize) -> String {
+    format!(
+        "#include_next <{name}>
+#if __INCLUDE_LEVEL__ == 1 && !defined(REFUTE_WRAPPER_{number})
+#define REFUTE_WRAPPER_{number}
+inline void __refute_unused_{number}() {{}}
+#endif
+"
+    )
 }
