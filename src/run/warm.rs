@@ -41,12 +41,13 @@ pub const STUB_SOURCE: &str = concat!(
     include_str!("stub/early.c"),
     include_str!("stub/snapshot.c"),
     include_str!("stub/rewind.c"),
+    include_str!("stub/rust.c"),
     include_str!("stub/park.c"),
     include_str!("stub/start.c"),
 );
 /// The compiler flag that has to go with [`STUB_SOURCE`] when linking.
 pub const STUB_LINK_FLAG: &str = "-Wl,--wrap=time,--wrap=gettimeofday,--wrap=clock_gettime,--wrap=malloc,\
-    --wrap=_ZNSt13random_device9_M_getvalEv";
+    --wrap=main,--wrap=sigaction,--wrap=pthread_getattr_np,--wrap=_ZNSt13random_device9_M_getvalEv";
 
 pub const PIPES_VARIABLE: &str = "REFUTE_PIPES";
 pub const CLOCK_VARIABLE: &str = "REFUTE_CLOCK";

@@ -49,6 +49,47 @@ fn no_run_sees_what_another_left() {
 }
 
 #[test]
+fn pages_that_every_run_reads_or_fills_are_kept_and_are_still_fresh() {
+    if !has("g++") {
+        return;
+    }
+    let source = r#"
+        #include <cstdio>
+        #include <cstring>
+        #include <ctime>
+        #include <sys/resource.h>
+        #include <vector>
+        std::vector<int> lists[300000];
+        volatile char filled[2 << 20];
+        long faults() {
+            rusage usage;
+            getrusage(RUSAGE_THREAD, &usage);
+            return usage.ru_minflt;
+        }
+        int main() {
+            int place;
+            scanf("%d", &place);
+            long before = faults(), seen = 0;
+            for (auto &list : lists) seen += list.size();
+            for (int i = 0; i < 2 << 20; i += 512) seen += filled[i], filled[i] = 1;
+            lists[place].push_back(1);
+            printf("%ld", seen);
+            // A look at the CPU time must not end the rewinding.
+            fprintf(stderr, "%ld", clock() < 0 ? -1 : faults() - before);
+        }"#;
+    let folder = super::setup::Folder::with(&[("a.cpp", source)]);
+    let mut warm = Runner::new(&build(&folder.path("a.cpp")), Start::Warm);
+    for round in 0..70 {
+        let input = (round * 4001).to_string();
+        let request = Request::new(Input::Bytes(input.as_bytes()), roomy());
+        let (outcome, output) = run_request(&mut warm, "", request);
+        assert_eq!((outcome.end, output.as_str()), (End::Exited(0), "0"), "round {round}");
+        let faults = said(outcome);
+        assert!(round < 40 || faults < 100, "{faults} faults in round {round}");
+    }
+}
+
+#[test]
 fn time_and_memory_are_each_runs_own() {
     let Some(mut warm) = residue(Start::Warm) else { return };
     let limits = Limits::new(Duration::from_millis(200), 32 * MIB);

@@ -9,16 +9,19 @@
 #define LEAST_HUGE_BYTES (4ul << 20)
 
 struct costs {
-    uint64_t runs, least_micros, least_faults;
+    uint64_t runs, least_micros, least_faults, least_kib;
     int are_heeded;
 };
 
 /* How many more bytes may get huge pages. */
 static size_t huge_room;
+/* How many more bytes of a rewound run's new mappings get their pages at once. */
+static size_t prefault_room;
 
 extern char __bss_start[], _end[];
 
-static void note_run(struct costs *costs, uint64_t micros, uint64_t faults) {
+static void note_run(struct costs *costs, uint64_t micros, uint64_t faults, uint64_t kib) {
+    if (!costs->runs || kib < costs->least_kib) costs->least_kib = kib;
     if (!costs->runs || micros < costs->least_micros) costs->least_micros = micros;
     if (!costs->runs || faults < costs->least_faults) costs->least_faults = faults;
     costs->runs++;
@@ -37,8 +40,12 @@ static void prefer_huge_pages(void *block, size_t size) {
 }
 
 /* Huge pages cover at most half as much again as every run touched. */
-static void heed(struct costs *costs) {
+static void heed(struct costs *costs, int is_rewinding) {
     costs->are_heeded = 1;
     huge_room = costs->least_faults * 4096 * 3 / 2;
+    prefault_room = huge_room < LEAST_HUGE_BYTES ? huge_room : LEAST_HUGE_BYTES;
+    /* Memory that is only read does not count as resident. A rewind keeps it, and its small pages
+     * are all one page of zeros, which stays in the processor's cache. */
+    if (is_rewinding && costs->least_kib < LEAST_HUGE_BYTES >> 10) huge_room = 0;
     prefer_huge_pages(__bss_start, _end - __bss_start);
 }

@@ -60,6 +60,14 @@ static int is_for_memory(long call, const greg_t *registers) {
     return call == SYS_brk || call == SYS_munmap || call == SYS_mremap || call == SYS_madvise;
 }
 
+/* Before `main`, Rust checks that its three streams are open, and ignores SIGPIPE. */
+static int is_rusts_setup(long call, const greg_t *registers) {
+    if (call == SYS_rt_sigaction) return registers[REG_RDI] == SIGPIPE;
+    if (call != SYS_poll || registers[REG_RSI] != 3 || (int)registers[REG_RDX]) return 0;
+    const struct pollfd *streams = (struct pollfd *)registers[REG_RDI];
+    return !(streams[0].events | streams[1].events | streams[2].events);
+}
+
 static uint64_t own_micros(void) {
     struct rusage usage;
     syscall(SYS_getrusage, (long)RUSAGE_SELF, &usage);
@@ -71,13 +79,14 @@ static void on_early_trap(int signal, siginfo_t *trap, void *context) {
     greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
     int error = errno;
     is_dispatching = 0;
-    if (signal == SIGSYS && is_for_memory(trap->si_syscall, registers)) {
-        long result = syscall(trap->si_syscall, registers[REG_RDI], registers[REG_RSI], registers[REG_RDX],
+    long call = trap->si_syscall;
+    if (signal == SIGSYS && (is_for_memory(call, registers) || is_rusts_setup(call, registers))) {
+        long result = syscall(call, registers[REG_RDI], registers[REG_RSI], registers[REG_RDX],
                               registers[REG_R10], registers[REG_R8], registers[REG_R9]);
         registers[REG_RAX] = result == -1 ? -errno : result;
         is_dispatching = 1;
     } else {
-        if (signal == SIGSYS) registers[REG_RAX] = trap->si_syscall, registers[REG_RIP] -= 2;
+        if (signal == SIGSYS) registers[REG_RAX] = call, registers[REG_RIP] -= 2;
         stop_watching();
         early_micros = own_micros() - early_micros;
         serve_orders();

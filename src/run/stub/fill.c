@@ -39,10 +39,31 @@ static void plan_filling(void) {
 }
 
 /* The program's own frames will lie where this function's does. */
-__attribute__((noinline)) static void fill_memory(void) {
+__attribute__((noinline)) static void fill_stack(void) {
     char *below = __builtin_alloca(stack_to_fill);
     __builtin_memset(below, PATTERN, stack_to_fill);
     /* Or the compiler would drop stores that nothing reads. */
     __asm__ volatile("" : : "r"(below) : "memory");
+}
+
+static void fill_memory(void) {
+    fill_stack();
     heap_to_fill = MOST_HEAP_FILLED;
+}
+
+extern int __real_main(int argc, char **argv, char **envp);
+
+/* Constructors have used the stack since it was filled, and have left zeros where `main` will lie. */
+__attribute__((noinline)) static int main_on_filled_stack(int argc, char **argv, char **envp) {
+    fill_stack();
+    /* This steps over the top of that call's frame, which it cannot fill. */
+    volatile size_t step = 256;
+    char *gap = __builtin_alloca(step);
+    int status = __real_main(argc, argv, envp);
+    __asm__ volatile("" : : "r"(gap) : "memory");
+    return status;
+}
+
+int __wrap_main(int argc, char **argv, char **envp) {
+    return stack_to_fill ? main_on_filled_stack(argc, argv, envp) : __real_main(argc, argv, envp);
 }

@@ -25,6 +25,7 @@ static struct reply await(pid_t copy, int is_rewinding, struct rusage *usage) {
     int status;
     if (copy < 0 || syscall(SYS_wait4, copy, &status, 0, usage) != copy) _exit(1);
     /* The handler that it went without would have made another ending of this. */
+    if (lacks_handler_for_good && WTERMSIG(status) == SIGSEGV) return (struct reply){.state = UNFIT};
     if (is_rewinding && tape->lacks_handler && WTERMSIG(status) == SIGSEGV) tape->is_unfit = 1;
     if (is_rewinding && tape->is_unfit) return (struct reply){.state = AGAIN};
     /* Whatever the copy left running is our child by now. */
@@ -57,7 +58,7 @@ static void serve_orders(void) {
             struct reply reply = await(copy, is_rewinding, &usage);
             report(reply, usage.ru_minflt + usage.ru_majflt);
             if (!should_heed(&tape->costs)) continue;
-            heed(&tape->costs);
+            heed(&tape->costs, !tape->is_unfit);
             if (begin_early_work()) return;
             continue;
         }

@@ -10,8 +10,12 @@
 
 /* Shared between the parked process and its copy, and so left alone by a rewind. */
 static struct tape {
-    int is_unfit, lacks_handler;
+    int is_unfit;
+    /* Whether the copy has gone without Rust's handler for an overflow of the stack. */
+    int lacks_handler;
     uint64_t runs, spent_micros, faults;
+    /* The fewest page faults of any run since the snapshot was last adapted. */
+    uint64_t usual_faults;
     /* What this run has done: a bit for each file that it has open, and whether it mapped memory. */
     uint64_t open_files;
     int has_mapped;
@@ -24,10 +28,13 @@ static struct tape {
     struct snapshot snapshot;
 } *tape;
 
+/* Whether this process is a copy that is rewound. */
+static int is_rewound;
+
 /* Every run is charged for the work that was done before the copy was made. */
 static void report(struct reply reply, uint64_t all_faults) {
     uint64_t faults = all_faults - tape->faults;
-    if (!reply.status && reply.state <= UNTOUCHED) note_run(&tape->costs, reply.cpu_micros, faults);
+    if (!reply.status && reply.state <= UNTOUCHED) note_run(&tape->costs, reply.cpu_micros, faults, reply.memory_kib);
     reply.cpu_micros += early_micros;
     send_reply(reply);
 }
@@ -44,27 +51,21 @@ static int changes_new_mapping(long call, const greg_t *registers) {
            is_in_hole(&tape->snapshot, registers[REG_RDI], registers[REG_RSI]);
 }
 
-static int is_same_text(const char *a, const char *b) {
-    while (*a && *a == *b) a++, b++;
-    return *a == *b;
-}
-
-/* Before `main`, Rust looks for its stack in /proc, and sets a handler to report an overflow unless
- * there is one. The kernel would remember both, and Rust does without them if it is answered so. */
-static int spares_rust_its_handler(long call, greg_t *registers) {
-    long signal = registers[REG_RDI];
-    if (call == SYS_openat && is_same_text((char *)registers[REG_RSI], "/proc/self/maps")) {
-        registers[REG_RAX] = -ENOENT;
-        return 1;
-    }
-    if (call != SYS_rt_sigaction || registers[REG_RSI] || (signal != SIGSEGV && signal != SIGBUS)) return 0;
-    *(sighandler_t *)registers[REG_RDX] = SIG_IGN;
-    registers[REG_RAX] = 0;
-    return tape->lacks_handler = 1;
+/* Gives the CPU time of this run alone, as `clock` would in a new process. */
+static int tells_cpu_time(long call, greg_t *registers) {
+    clockid_t id = registers[REG_RDI];
+    if (call != SYS_clock_gettime || (id != CLOCK_PROCESS_CPUTIME_ID && id != CLOCK_THREAD_CPUTIME_ID)) return 0;
+    struct timespec *time = (struct timespec *)registers[REG_RSI];
+    if ((registers[REG_RAX] = own_call(call, id, (long)time, 0, 0))) return 1;
+    uint64_t nanos = time->tv_sec * BILLION + time->tv_nsec - tape->spent_micros * 1000;
+    *time = (struct timespec){nanos / BILLION, nanos % BILLION};
+    return 1;
 }
 
 /* The sixth argument of `mmap` is an offset and cannot carry the mark, but without a file the fifth can. */
 static long own_map(long start, long size, long access, long flags) {
+    /* One request for all its pages costs far less than a fault for each. */
+    if ((size_t)size <= prefault_room) prefault_room -= size, flags |= MAP_POPULATE;
     long result = syscall(SYS_mmap, start, size, access, flags, (long)OWN_CALL, 0L);
     /* The mark stays in its register, but the handler's return puts the program's own back. */
     return result == -1 ? -errno : result;
@@ -103,9 +104,14 @@ static void rewind_after(long code) {
 
     uint64_t spent = cpu_micros(&usage), took = spent - tape->spent_micros;
     uint64_t faults = usage.ru_minflt + usage.ru_majflt, runs = ++tape->runs;
-    /* Runs 2, 4, 8 and so on show which pages are worth keeping. */
+    if (faults - tape->faults < tape->usual_faults) tape->usual_faults = faults - tape->faults;
     if (runs == 1 && !restore_with_heap(&tape->snapshot)) really_exit(code);
-    if (runs > 1 && !(runs & (runs - 1))) restore_and_adapt(&tape->snapshot);
+    /* Runs 2, 4, 8 and so on show which pages are worth keeping. */
+    if (runs > 1 && !(runs & (runs - 1))) {
+        restore_and_adapt(&tape->snapshot, tape->usual_faults);
+        /* Runs 3 and 4 are too few to tell what is usual. */
+        tape->usual_faults = runs < 4 ? 0 : UINT64_MAX;
+    }
     if (runs & (runs - 1)) restore(&tape->snapshot, faults != tape->faults || tape->has_mapped);
     /* Only now, so that a job never has two programs at work at once. */
     report((struct reply){W_EXITCODE(code, 0), took, usage.ru_maxrss, spent, tape->writes_files ? READY : UNTOUCHED},
@@ -120,7 +126,7 @@ static void on_trap(int signal, siginfo_t *trap, void *context) {
     (void)signal;
     greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
     if (trap->si_syscall == SYS_exit_group) rewind_after(registers[REG_RDI] & 255);
-    if (spares_rust_its_handler(trap->si_syscall, registers) || makes_call(trap->si_syscall, registers)) return;
+    if (tells_cpu_time(trap->si_syscall, registers) || makes_call(trap->si_syscall, registers)) return;
     tape->is_unfit = 1;
     really_exit(1);
 }
@@ -131,7 +137,7 @@ static void on_trap(int signal, siginfo_t *trap, void *context) {
 #define ALLOW(call) UNLESS(JEQ, SYS_##call, 1), GIVE(ALLOW)
 
 static int set_traps(void) {
-    /* A call is left out if its result would give the rewind away, as clock() and getpid() do. */
+    /* A call is left out if its result would give the rewind away, as getpid() does. */
     static struct sock_filter rules[] = {
         LOAD(nr),
         ALLOW(read), ALLOW(readv), ALLOW(pread64), ALLOW(write), ALLOW(writev), ALLOW(lseek),
@@ -156,6 +162,8 @@ static int set_traps(void) {
 
 /* Returns now, and again with a new order after each run. */
 static void rewind_to_here(void) {
+    is_rewound = 1;
+    tape->usual_faults = 0;
     if (__builtin_setjmp(tape->start)) return;
     if (take_snapshot(&tape->snapshot) && set_traps()) return;
     take_pipes(); /* Or the next order would get this one's. */

@@ -10,6 +10,12 @@ __attribute__((noinline)) int zeros(volatile int *array) {
     return count;
 }
 
+// A constructor leaves zeros where the frame of main will lie.
+__attribute__((constructor)) void wipe_stack() {
+    int wiped[2000];
+    zeros(wiped + 1400);
+}
+
 int main() {
     int local[600];
     printf("%d %d %d", zeros(fixed), zeros(local), zeros(new int[600]));
