@@ -3,6 +3,7 @@
 This process imports the libraries that the script names, runs none of its code, and forks a copy
 for an order. The copy does what the interpreter would do from the script's first line to its exit.
 If the script leaves no trace beyond its own globals, that copy takes the next order too.
+Costly work that a script does before anything can differ between its runs is done once, in this process.
 """
 
 from __future__ import annotations
@@ -22,12 +23,12 @@ import os
 import resource
 import struct
 from _socket import socket
-from types import CodeType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 
 # Importing `typing` would make every fork larger.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer, WriteableBuffer
+    from collections.abc import Callable
 
 ORDER_HEAD, GREETING, REPLY = struct.Struct("3Q"), struct.Struct("2Q"), struct.Struct("5Q")
 # What a copy tells its parent in their shared file: its CPU time so far, and if the script is untidy.
@@ -61,9 +62,14 @@ TIDY_NAMES = {
     "time": "time time_ns perf_counter perf_counter_ns monotonic sleep",
     "gc": "disable enable collect",
 }
-# A script with only these modules can reach its streams, the clock or chance only by these names.
-STEADY_MODULES = TIDY_MODULES - {"atexit", "gc", "io", "mmap", "os", "random", "statistics", "time"}
-UNSTEADY_NAMES = {"open", "eval", "exec", "fileno", "__del__"}
+# With only these modules, a script cannot reach files, the clock or chance unseen by `EarlyWork`.
+WATCHED_MODULES = TIDY_MODULES | {"threading"}
+# Any other audit event, such as that for opening a file, ends the early work.
+STEADY_EVENTS = (
+    "array.", "builtins.id", "code.", "compile", "exec", "function.", "object.", "sys._getframe",
+)
+# A script needs one of these names to make an object that may write as it is freed.
+FINALISER_NAMES = {*io.__all__, "fdopen", "popen", "eval", "exec", "__del__"} - {"BytesIO", "StringIO"}
 # A script's early work is done once if each of its first few runs costs more than this.
 RUNS_TO_MEASURE, COSTLY_MICROS = 2, 5000
 STREAMS = ("stdin", "stdout", "stderr")
@@ -109,9 +115,9 @@ def cpu_micros(usage: resource.struct_rusage) -> int:
     return int((usage.ru_utime + usage.ru_stime) * 1e6)
 
 
-def is_steady(code: CodeType, imports: set[str]) -> bool:
-    """Whether all that a tidy script does before it uses a standard stream is the same in every run."""
-    return imports <= STEADY_MODULES and not names_in(code) & UNSTEADY_NAMES
+def freeze() -> None:
+    """Hides the present objects from the collector, which in a copy would touch, and so copy, nearly every page."""
+    getattr(gc, "freeze", gc.collect)()
 
 
 def await_order(is_measuring: bool, early_micros: int = 0) -> tuple[bytes, bool, bool]:
@@ -119,8 +125,6 @@ def await_order(is_measuring: bool, early_micros: int = 0) -> tuple[bytes, bool,
 
     If it is still measuring and the first runs are all costly, it returns in this process, with no order.
     """
-    # Or a collection in a copy would touch, and so copy, nearly every page.
-    getattr(gc, "freeze", gc.collect)()
     is_untidy, costly_runs = False, 0
     while order := os.read(ORDERS, ORDER_SIZE):
         os.pwrite(SHARED, NOTE.pack(0, is_untidy), 0)
@@ -191,35 +195,71 @@ class Copy:
         return all(space == original for space, original in self.watched)
 
 
-class ParkingFile(io.FileIO):
-    """A standard stream at whose first use this process parks again, with the script's early work done."""
+class EarlyWork:
+    """Parks this process again just before the script first does something that can differ between runs."""
 
     # The process's CPU time when the script began, until it has parked.
     began: int | None = None
+    has_finalisers = False
+    replaced: list[tuple[object, str, object, object]] = []  # noqa: RUF012
+
+    @classmethod
+    def begin(cls, has_finalisers: bool) -> None:
+        # These functions raise no audit event.
+        for module in filter(None, map(sys.modules.get, ("os", "time", "random"))):
+            for name, value in [*vars(module).items()]:
+                if isinstance(value, (BuiltinFunctionType, MethodType)):
+                    # Like the original, a bound method takes no `self` if a class stores it.
+                    cls.replace(module, name, MethodType(cls.call, value))
+        # A new generator seeds itself, and a fork would mark a new thread as ended.
+        for module_name, name in ("random", "Random"), ("threading", "Thread"):
+            if kind := getattr(sys.modules.get(module_name), name, None):
+                cls.replace(kind, "__init__", cls.before(kind.__init__))
+        sys.addaudithook(cls.on_event)
+        cls.has_finalisers = has_finalisers
+        cls.began = cpu_micros(resource.getrusage(resource.RUSAGE_SELF))
+
+    @classmethod
+    def replace(cls, owner: object, name: str, value: object) -> None:
+        cls.replaced.append((owner, name, getattr(owner, name), value))
+        setattr(owner, name, value)
 
     @staticmethod
-    def park() -> None:
-        if ParkingFile.began is not None:
-            began, ParkingFile.began = ParkingFile.began, None
-            await_order(False, cpu_micros(resource.getrusage(resource.RUSAGE_SELF)) - began)
-            for file in ORDERS, REPLIES, SHARED:
-                os.close(file)
+    def call(function: Callable[..., object], /, *args: object, **options: object) -> object:
+        EarlyWork.end()
+        return function(*args, **options)
 
-    def read(self, size: int | None = -1) -> bytes:
-        self.park()
-        return super().read(size)
+    @staticmethod
+    def before(method: Callable[..., object]) -> Callable[..., object]:
+        return lambda *args, **options: EarlyWork.call(method, *args, **options)
 
-    def readall(self) -> bytes:
-        self.park()
-        return super().readall()
+    @staticmethod
+    def on_event(event: str, _details: object) -> None:
+        if EarlyWork.began is not None and not event.startswith(STEADY_EVENTS):
+            EarlyWork.end()
 
-    def readinto(self, buffer: WriteableBuffer) -> int:
-        self.park()
-        return super().readinto(buffer)
+    @classmethod
+    def end(cls) -> None:
+        """Returns in each copy. `random` seeds itself anew in a fork."""
+        if cls.began is None:
+            return
+        began, cls.began = cls.began, None
+        for owner, name, original, stand_in in cls.replaced:
+            if vars(owner).get(name) is stand_in:
+                setattr(owner, name, original)
+        if not cls.has_finalisers:
+            freeze()
+        await_order(False, cpu_micros(resource.getrusage(resource.RUSAGE_SELF)) - began)
+        for file in ORDERS, REPLIES, SHARED:
+            os.close(file)
 
-    def write(self, data: ReadableBuffer) -> int:
-        self.park()
-        return super().write(data)
+
+class ParkingFile(io.FileIO):
+    """A standard stream whose first use ends the early work."""
+
+
+for method_name in "read", "readall", "readinto", "write", "seek", "tell":
+    setattr(ParkingFile, method_name, EarlyWork.before(getattr(io.FileIO, method_name)))
 
 
 def reopened(
@@ -275,11 +315,15 @@ def empty_globals(address: int) -> None:
                 survivor.popitem()
 
 
-def leave(code: int, preloaded: int, has_threads: bool) -> int:
-    """Does what CPython does as it exits, but to the script's modules alone. Gives the exit code."""
+def run_exit_handlers(has_threads: bool) -> None:
     if has_threads and "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
+
+
+def leave(code: int, preloaded: int, has_threads: bool) -> int:
+    """Does what CPython does as it exits, but to the script's modules alone. Gives the exit code."""
+    run_exit_handlers(has_threads)
     is_flushed = flush()
     # This also puts each file before its buffer in the order of finalising, or it would lose text.
     if gc.isenabled():
@@ -297,13 +341,17 @@ def leave(code: int, preloaded: int, has_threads: bool) -> int:
 
 
 def start_early(code: CodeType, copy: Copy) -> None:
-    """Runs the script in this process up to its first use of a stream, and from there in each copy."""
+    """Runs the script in this process up to the end of its early work, and from there in each copy."""
     copy.reset(bytes(ORDER_HEAD.size))
     copy.set_streams([reopened(number, like, ParkingFile) for number, like in enumerate(copy.streams)])
-    ParkingFile.began = cpu_micros(resource.getrusage(resource.RUSAGE_SELF))
+    preloaded, has_finalisers = len(sys.modules), bool(names_in(code) & FINALISER_NAMES)
+    EarlyWork.begin(has_finalisers)
     status = run(code)
-    ParkingFile.park()
-    # A steady script has no file and no finaliser, so its objects need not be freed.
+    EarlyWork.end()
+    if has_finalisers:
+        os._exit(leave(status, preloaded, True))
+    # To free the early work's objects would copy all their pages.
+    run_exit_handlers(True)
     is_flushed = flush()
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     os._exit(status if flush() and is_flushed else UNFLUSHED)
@@ -353,7 +401,9 @@ def main() -> None:
     sys.modules["__park__"] = sys.modules["__main__"]
     copy, is_tidy = Copy(imports), seems_tidy(code, imports)
     os.write(REPLIES, GREETING.pack(os.getpid(), 0))
-    order, is_untidy, is_measuring = await_order(is_tidy and is_steady(code, imports))
+    freeze()
+    can_start_early = sys.implementation.name == "cpython" and imports <= WATCHED_MODULES & sys.modules.keys()
+    order, is_untidy, is_measuring = await_order(can_start_early)
     if not order:
         start_early(code, copy)
     serve(code, copy, order, is_tidy and not is_untidy, is_measuring)
