@@ -15,8 +15,6 @@ struct costs {
 
 /* How many more bytes may get huge pages. */
 static size_t huge_room;
-/* How many more bytes of a rewound run's new mappings get their pages at once. */
-static size_t prefault_room;
 
 extern char __bss_start[], _end[];
 
@@ -43,7 +41,6 @@ static void prefer_huge_pages(void *block, size_t size) {
 static void heed(struct costs *costs, int is_rewinding) {
     costs->are_heeded = 1;
     huge_room = costs->least_faults * 4096 * 3 / 2;
-    prefault_room = huge_room < LEAST_HUGE_BYTES ? huge_room : LEAST_HUGE_BYTES;
     /* Memory that is only read does not count as resident. A rewind keeps it, and its small pages
      * are all one page of zeros, which stays in the processor's cache. */
     if (is_rewinding && costs->least_kib < LEAST_HUGE_BYTES >> 10) huge_room = 0;

@@ -64,8 +64,6 @@ static int tells_cpu_time(long call, greg_t *registers) {
 
 /* The sixth argument of `mmap` is an offset and cannot carry the mark, but without a file the fifth can. */
 static long own_map(long start, long size, long access, long flags) {
-    /* One request for all its pages costs far less than a fault for each. */
-    if ((size_t)size <= prefault_room) prefault_room -= size, flags |= MAP_POPULATE;
     long result = syscall(SYS_mmap, start, size, access, flags, (long)OWN_CALL, 0L);
     /* The mark stays in its register, but the handler's return puts the program's own back. */
     return result == -1 ? -errno : result;
