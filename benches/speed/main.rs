@@ -4,6 +4,7 @@
 //! Each module but `bench` is one table. The method is in docs/reference/benchmarks.md.
 
 mod bench;
+mod brute;
 mod hard;
 mod mutants;
 mod pairs;
@@ -40,6 +41,7 @@ fn main() -> Result<()> {
     for Table { columns, rows } in [
         race::TABLE,
         hard::TABLE,
+        brute::TABLE,
         mutants::TABLE,
         pairs::TABLE,
         rebuild::TABLE,
