@@ -81,8 +81,8 @@ fn compare(bench: &Bench, size: u64) -> Result<Cost> {
 fn shrink(bench: &Bench, programs: &str, size: u64) -> Result<Cost> {
     generate(bench, size)?;
     let flags = format!("{programs} --spec input.spec");
-    // Fills the build cache.
-    bench.shell(&format!("refute stress {flags} --runs 1 --no-shrink || test $? = 1"))?;
+    // Fills the build cache, with the reference's sanitized build too.
+    bench.shell(&format!("refute shrink large.in {flags} --out first || test $? = 1"))?;
     let cost = cost(bench, &format!("shrink large.in {flags} --out {size} || test $? = 1"))?;
     let saved = fs::read_to_string(bench.path(&format!("{size}/1.in")));
     let tokens = saved.context("no failure was saved")?.split_whitespace().count();

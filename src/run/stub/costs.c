@@ -3,6 +3,7 @@
 
 /* The first runs of a process also pay for its snapshot, so a small cost has to show more often. */
 #define COSTLY_MICROS 500
+#define COSTLY_REWOUND_MICROS 120
 #define COSTLY_RUNS 6
 #define VERY_COSTLY_MICROS 10000
 #define VERY_COSTLY_RUNS 2
@@ -25,9 +26,10 @@ static void note_run(struct costs *costs, uint64_t micros, uint64_t faults, uint
     costs->runs++;
 }
 
-static int should_heed(const struct costs *costs) {
+static int should_heed(const struct costs *costs, int is_rewinding) {
+    uint64_t costly = is_rewinding ? COSTLY_REWOUND_MICROS : COSTLY_MICROS;
     uint64_t enough = costs->least_micros > VERY_COSTLY_MICROS ? VERY_COSTLY_RUNS : COSTLY_RUNS;
-    return !costs->are_heeded && costs->runs >= enough && costs->least_micros > COSTLY_MICROS;
+    return !costs->are_heeded && costs->runs >= enough && costs->least_micros > costly;
 }
 
 static void prefer_huge_pages(void *block, size_t size) {

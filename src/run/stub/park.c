@@ -57,7 +57,7 @@ static void serve_orders(void) {
             struct rusage usage;
             struct reply reply = await(copy, is_rewinding, &usage);
             report(reply, usage.ru_minflt + usage.ru_majflt);
-            if (!should_heed(&tape->costs)) continue;
+            if (!should_heed(&tape->costs, !tape->is_unfit)) continue;
             heed(&tape->costs, !tape->is_unfit);
             if (begin_early_work()) return;
             continue;

@@ -95,7 +95,7 @@ static void rewind_after(long code) {
     struct rusage usage;
     syscall(SYS_getrusage, (long)RUSAGE_THREAD, &usage);
     /* Only the parked process can make the later runs cheaper. */
-    if (usage.ru_maxrss > MOST_REWOUND_KIB || should_heed(&tape->costs)) really_exit(code);
+    if (usage.ru_maxrss > MOST_REWOUND_KIB || should_heed(&tape->costs, 1)) really_exit(code);
     drop_pipes();
     for (; tape->open_files; tape->open_files &= tape->open_files - 1)
         own_call(SYS_close, __builtin_ctzl(tape->open_files), 0, 0, 0);
