@@ -22,7 +22,7 @@ use crate::stress::{Budget, Guidance, InputSource, SearchPlan};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// Minimising gets as long as a search with `--time` does, within these bounds.
-const LEAST_MINIMISE_TIME: Duration = Duration::from_secs(4);
+const LEAST_MINIMISE_TIME: Duration = Duration::from_secs(8);
 const MINIMISE_TIME: Duration = Duration::from_secs(20);
 /// A seed that refute picks is below this, so that it is easy to type.
 const SHORT_SEED: u64 = 10_000;

@@ -21,7 +21,7 @@ const CONDITIONS: &str = "open";
 /// Names the folder of the solution whose failures these are. Many solutions are called `main`.
 const OWNER: &str = ".solution";
 
-/// A folder that need not exist yet. Nothing in it is ever replaced or removed, but a [`Draft`].
+/// A folder that need not exist yet. Nothing in it is ever replaced or removed, but an [`Unminimised`] failure.
 pub struct Saved {
     folder: PathBuf,
     /// What the file [`OWNER`] holds, unless the user chose the folder.
@@ -31,10 +31,15 @@ pub struct Saved {
 }
 
 /// A failure that was saved before it was minimised.
-pub(super) struct Draft {
+pub(super) struct Unminimised {
     pub path: PathBuf,
-    /// What was written there. None if the input had been saved before.
-    written: Option<Vec<u8>>,
+    /// What its files held when it was written. None if the input had been saved before.
+    written: Option<[Option<Vec<u8>>; 3]>,
+}
+
+/// The input at `path`, its answer and its conditions.
+fn contents(path: &Path) -> [Option<Vec<u8>>; 3] {
+    ["in", "ans", CONDITIONS].map(|ending| fs::read(path.with_extension(ending)).ok())
 }
 
 impl Saved {
@@ -95,33 +100,35 @@ impl Saved {
     }
 
     /// Saves a failure as it was found, in case refute is killed before it has a better one.
-    pub(super) fn save_draft(
+    pub(super) fn save_unminimised(
         &self,
         input: &[u8],
         answer: Option<&[u8]>,
         conditions: &[String],
-    ) -> Result<Draft> {
+    ) -> Result<Unminimised> {
         let earlier = self.inputs()?;
         let path = self.save(input, answer, conditions)?;
-        Ok(Draft { written: (!earlier.contains(&path)).then(|| input.to_vec()), path })
+        Ok(Unminimised { written: (!earlier.contains(&path)).then(|| contents(&path)), path })
     }
 
-    /// Puts the `better` input in a draft's place, where [`Self::save`] will then find it. With
-    /// none, or one that is saved already, removes the draft. A draft that was edited stays.
-    pub(super) fn replace_draft(&self, draft: &Draft, better: Option<&[u8]>) -> Result<()> {
-        if !draft.written.as_ref().is_some_and(|input| holds(&draft.path, input)) {
+    /// Puts the `better` input in the place of an unminimised one, where [`Self::save`] will then find it. If that
+    /// is saved already, removes the unminimised one. One that was edited stays.
+    pub(super) fn replace_unminimised(
+        &self,
+        Unminimised { path, written }: &Unminimised,
+        better: &[u8],
+    ) -> Result<()> {
+        if *written != Some(contents(path)) {
             return Ok(());
         }
-        for ending in ["ans", CONDITIONS] {
-            _ = fs::remove_file(draft.path.with_extension(ending));
+        _ = fs::remove_file(path.with_extension("ans"));
+        if self.inputs()?.iter().any(|other| other != path && holds(other, better)) {
+            fs::remove_file(path)?;
+        } else {
+            files::write_whole(path, better)?;
         }
-        let others = Vec::from_iter(self.inputs()?.into_iter().filter(|path| *path != draft.path));
-        match better {
-            Some(input) if !others.iter().any(|path| holds(path, input)) => {
-                files::write_whole(&draft.path, input)
-            }
-            _ => Ok(fs::remove_file(&draft.path)?),
-        }
+        _ = fs::remove_file(path.with_extension(CONDITIONS));
+        Ok(())
     }
 
     /// The saved inputs with all that goes with them, newest first.
@@ -256,25 +263,26 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_draft_gives_way_to_a_better_input_unless_it_is_not_ours() {
+    fn an_unminimised_input_gives_way_to_a_better_input_unless_it_is_not_ours() {
         let folder = tempfile::tempdir().unwrap();
         let saved = Saved { folder: folder.path().into(), owner: None, ownerless: None };
         let improve = |first: &[u8], better: &[u8]| {
-            let draft = saved.save_draft(first, Some(b"long"), &["a guess".into()]).unwrap();
-            saved.replace_draft(&draft, Some(better)).unwrap();
+            let unminimised =
+                saved.save_unminimised(first, Some(b"long"), &["a guess".into()]).unwrap();
+            saved.replace_unminimised(&unminimised, better).unwrap();
             files::name(&saved.save(better, Some(b"short"), &[]).unwrap()).to_string()
         };
         assert_eq!([improve(b"999", b"1"), improve(b"888", b"1")], ["1.in", "1.in"]);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 
-        let known = saved.save_draft(b"1", Some(b"short"), &[]).unwrap();
-        let edited = saved.save_draft(b"777", None, &[]).unwrap();
-        fs::write(&edited.path, "mine").unwrap();
-        for draft in [known, edited] {
-            saved.replace_draft(&draft, Some(b"0")).unwrap();
+        let known = saved.save_unminimised(b"1", Some(b"short"), &[]).unwrap();
+        let edited = saved.save_unminimised(b"777", None, &[]).unwrap();
+        fs::write(edited.path.with_extension("ans"), "mine").unwrap();
+        for unminimised in [known, edited] {
+            saved.replace_unminimised(&unminimised, b"0").unwrap();
         }
         let texts = saved.load().unwrap().into_iter().map(|stored| stored.text);
-        assert_eq!(Vec::from_iter(texts), [&b"mine"[..], b"1"]);
+        assert_eq!(Vec::from_iter(texts), [&b"777"[..], b"1"]);
     }
 
     #[test]

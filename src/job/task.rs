@@ -40,19 +40,23 @@ impl Setup {
     pub fn run(&self, running: &Running, task: &Task) -> Result<Outcome> {
         let mut tester =
             Tester::new(running.programs, running.solution, &self.premises, running.jobs);
-        let draft = OnceLock::new();
+        let unminimised = OnceLock::new();
         let on_event = |event: Event| match event {
-            Event::Found { failure, is_suspect, input_conditions, .. } => {
+            Event::Found { failure, input_conditions, .. } => {
                 let save = |saved: &Saved| {
                     saved
-                        .save_draft(&failure.evidence.input, failure.answer(), input_conditions)
+                        .save_unminimised(
+                            &failure.evidence.input,
+                            failure.answer(),
+                            input_conditions,
+                        )
                         .ok()
                 };
-                let path = draft
+                let path = unminimised
                     .get_or_init(|| running.saved.and_then(save))
                     .as_ref()
-                    .map(|draft| &*draft.path);
-                (running.on_event)(Event::Found { failure, is_suspect, input_conditions, path });
+                    .map(|unminimised| &*unminimised.path);
+                (running.on_event)(Event::Found { failure, input_conditions, path });
             }
             other => (running.on_event)(other),
         };
@@ -66,12 +70,13 @@ impl Setup {
             Task::Replay => stress::replay(&tester, &stored()?),
             Task::Shrink(path, time) => stress::shrink(&tester, path, time),
         };
-        if let (Some(Some(draft)), Some(saved)) = (draft.get(), running.saved) {
-            let found = result.as_ref().ok().and_then(|outcome| outcome.counterexample.as_ref());
-            // A draft that cannot be replaced stays as one more saved failure.
-            _ = saved.replace_draft(draft, found.map(|found| &*found.failure.evidence.input));
-        }
         let mut outcome = result.map_err(|error| running.explain(error, &tester))?;
+        if let (Some(Some(unminimised)), Some(saved), Some(found)) =
+            (unminimised.get(), running.saved, &outcome.counterexample)
+        {
+            // One that cannot be replaced stays as one more saved failure.
+            _ = saved.replace_unminimised(unminimised, &found.failure.evidence.input);
+        }
         // With no reference, not even the fixed part was compared.
         if self.sources.reference.is_some() {
             outcome.tally.unchecked =

@@ -46,7 +46,7 @@ pub const STUB_SOURCE: &str = concat!(
     include_str!("stub/start.c"),
 );
 /// The compiler flag that has to go with [`STUB_SOURCE`] when linking.
-pub const STUB_LINK_FLAG: &str = "-Wl,--wrap=time,--wrap=gettimeofday,--wrap=clock_gettime,--wrap=malloc,\
+pub const STUB_LINK_FLAG: &str = "-Wl,--wrap=time,--wrap=clock,--wrap=gettimeofday,--wrap=clock_gettime,--wrap=malloc,\
     --wrap=main,--wrap=sigaction,--wrap=pthread_getattr_np,--wrap=_ZNSt13random_device9_M_getvalEv";
 
 pub const PIPES_VARIABLE: &str = "REFUTE_PIPES";

@@ -58,7 +58,7 @@ pub fn examples_of(
     let is_hopeless = || {
         let ((count, bytes), spent) = (*taken(), started.elapsed());
         let ahead = |amount: usize| (amount as f64 * time.div_duration_f64(spent)) as usize;
-        spent > time / 5 && !is_enough(ahead(count + jobs), ahead(bytes), true)
+        spent > HASTE && !is_enough(ahead(count + jobs), ahead(bytes), true)
     };
     let in_time = cancel.within(time);
     let give_up = in_time.or(&is_hopeless);
@@ -80,7 +80,7 @@ pub fn examples_of(
     let (count, bytes) = *taken();
     ensure!(
         is_enough(count, bytes, true),
-        "the generator is too slow: it made only {} inputs",
+        "the generator is too slow: it made only {} inputs in the time that there was",
         made.len()
     );
     Ok(made)

@@ -16,7 +16,6 @@ pub enum Event<'a> {
     /// A failure is taking a while to minimise and check. The caller may save it, and say where.
     Found {
         failure: &'a Failure,
-        is_suspect: bool,
         input_conditions: &'a [String],
         path: Option<&'a Path>,
     },

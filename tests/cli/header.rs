@@ -175,6 +175,16 @@ fn the_order_of_pragmas_costs_no_inlining_with_the_header() {
 }
 
 #[test]
+fn a_header_that_the_preamble_only_asks_for_stays_absent() {
+    let Some(desk) = Desk::new() else { return };
+    let start = format!(
+        "#pragma GCC optimize(\"O3\")\n#if __has_include(<absent>)\n#include <absent>\n#endif\n{INCLUDE}"
+    );
+    let taken = [0, 1, 2].map(|edit| desk.takes_header(&format!("{start}// {edit}\n"), "401", ""));
+    assert_eq!((taken, desk.calls("precompile")), ([false, true, true], 1));
+}
+
+#[test]
 fn a_preamble_that_a_header_would_change_is_given_up() {
     let Some(desk) = Desk::new() else { return };
     desk.0.write("system/part", "#undef PART\n#define PART 1\n");

@@ -24,7 +24,7 @@ fn a_failure_is_shown_and_saved_while_a_slow_generator_is_given_up_on() {
     if has("python3") {
         let folder = desk();
         let run = folder.refute("stress sol.py --seed 1").exits(1);
-        run.complains("Wrong answer on an input of 4 tokens, saved in .refute/sol/1.in")
+        run.complains("An input of 4 tokens gives WA, saved in .refute/sol/1.in")
             .prints("the generator is too slow");
         assert!(!folder.path(".refute/sol/2.in").exists());
     }
@@ -38,7 +38,7 @@ fn a_failure_outlives_a_search_that_is_killed_and_is_minimised_by_the_next() {
         let mut search = search.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         wait_until(&mut search, || folder.path(".refute/sol/1.ans").exists());
         search.kill().unwrap();
-        search.wait().unwrap();
+        assert_eq!(search.wait().unwrap().code(), None, "the search had ended");
         assert_eq!(folder.read(".refute/sol/1.in"), "3 10 20 30\n");
 
         folder.write("input.spec", "n: 1..9, a[n]: 1..99");

@@ -159,3 +159,14 @@ fn python_that_asks_the_clock_or_chance_gets_a_new_answer_in_each_run() {
     }
     assert_eq!(distinct_marks("", "n = int(input()); mark = random.random()"), 4);
 }
+
+#[test]
+fn the_clock_of_a_run_includes_the_early_work() {
+    if has("g++") {
+        // The loop takes milliseconds on any machine, and a run without it microseconds.
+        let source = table_program("", "clock()").replace("<cstdio>", "<cstdio>\n#include <ctime>");
+        for micros in late_runs("a.cpp", &source) {
+            assert!(micros.parse::<u64>().unwrap() > 2000, "{micros}");
+        }
+    }
+}

@@ -227,6 +227,8 @@ impl Job<'_> {
                 inputs.retain(|input| !input.starts_with(&header.folder));
                 Ok(inputs)
             }
+            // A stranger's source could be written to fail with a sound header.
+            Err(BuildError::Compile { .. }) if self.program.is_strangers() => self.link(out, None),
             Err(BuildError::Compile { .. }) => self.link(out, None).inspect(|_| header.discard()),
             Err(error) => Err(error),
         }

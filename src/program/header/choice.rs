@@ -20,7 +20,7 @@ pub struct Choice {
     /// That of `bits/stdc++.h` alone, which many sources share.
     plain: Option<Header>,
     /// The source, if `own` may be made for its sake.
-    sponsor: Option<PathBuf>,
+    edited_source: Option<PathBuf>,
 }
 
 impl Choice {
@@ -46,7 +46,7 @@ impl Choice {
         Some(Self {
             own: preamble.map(|preamble| Header { preamble, ..plain.clone() }),
             plain: plain_fits.then_some(plain),
-            sponsor: if may_build { absolute(path).ok() } else { None },
+            edited_source: if may_build { absolute(path).ok() } else { None },
         })
     }
 
@@ -65,13 +65,13 @@ impl Choice {
 
     /// The header that is worth a core during a long search.
     pub fn to_build_ahead(&self) -> Option<Header> {
-        let own = self.sponsor.as_ref().and(self.own.as_ref());
+        let own = self.edited_source.as_ref().and(self.own.as_ref());
         own.filter(|own| own.preamble.is_large()).or(self.plain.as_ref()).cloned()
     }
 
     /// Notes this build in the header's entry, and says whether one was noted before.
     fn is_rebuild(&self, own: &Header) -> bool {
-        let (Some(source), Ok(entry)) = (&self.sponsor, own.entry()) else { return false };
+        let (Some(source), Ok(entry)) = (&self.edited_source, own.entry()) else { return false };
         let note = entry.join(format!("source-{}", Recipe::default().add(source).key()));
         let is_noted = note.exists();
         // A cache that cannot take the note could not take the header either.

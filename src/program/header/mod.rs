@@ -42,7 +42,7 @@ const MANIFEST: &str = "manifest.json";
 const RESET: &str = "reset.h";
 /// Holds the number of times that an entry's header failed to build, or failed a sound source.
 const FAILURES: &str = "failures";
-/// One failure may be a damaged file. After this many, only `cache warm` tries again.
+/// One failure may be a damaged file. After this many, no build tries again.
 const MOST_FAILURES: u32 = 2;
 const LOCK_POLL: Duration = Duration::from_millis(10);
 

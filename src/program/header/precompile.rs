@@ -46,14 +46,18 @@ impl Precompiler<'_> {
         let mut text = preamble.text.clone();
         if preamble.sets_options() {
             text = format!("#pragma GCC push_options\n{text}#pragma GCC pop_options\n");
-            for (number, name) in preamble.headers().enumerate() {
+        }
+        let inputs = prerequisites(&self.call("c++-header", &text, vec!["-c".into()])?);
+        // A wrapper for a header that does not exist would change what `__has_include` says.
+        let was_read = |name: &&str| inputs.iter().any(|input| input.ends_with(name));
+        if preamble.sets_options() {
+            for (number, name) in preamble.headers().filter(was_read).enumerate() {
                 files::write_whole(
                     &out.join("include").join(name),
                     wrapper(name, number).as_bytes(),
                 )?;
             }
         }
-        let inputs = prerequisites(&self.call("c++-header", &text, vec!["-c".into()])?);
         fs::rename(out.join("program"), header.product(out))?;
         if header.is_offered() {
             return Ok(inputs);

@@ -72,12 +72,12 @@ pub fn event(event: Event, progress: &Progress, setting: &Setting) {
                 tally.reached.map(|size| format!("; {}", extent(size))).unwrap_or_default();
             progress.set(format!("Searching{}: {}{reached}", seed(setting), work(tally)));
         }
-        Event::Found { failure, is_suspect, path, .. } => {
-            let what = if is_suspect { "A suspect" } else { failure.verdict.title() };
+        Event::Found { failure, path, .. } => {
+            let verdict = failure.verdict;
             let size = count(tokens(&failure.evidence.input).count() as u64, "token");
             let place =
                 path.map(|path| format!(", saved in {}", path.display())).unwrap_or_default();
-            progress.suspend(|| note(format_args!("{what} on an input of {size}{place}. It is being minimised and checked; Ctrl-C shows the best so far.")));
+            progress.suspend(|| note(format_args!("An input of {size} gives {verdict}{place}. It is being minimised, and checked for a false alarm; Ctrl-C shows the best so far.")));
         }
         Event::Learning { examples } => {
             progress.set(format!("Learning the format from {}", count(examples, "input")));

@@ -5,6 +5,8 @@
 static int clock_is_seeded;
 static uint64_t clock_seed;
 static int is_doing_early_work;
+/* The CPU time of the early work, which every run counts as its own. */
+static uint64_t early_micros;
 
 /* Has early.c stop here, although what follows may make no system call. */
 static void end_early_work(void) {
@@ -17,6 +19,12 @@ extern int __real_clock_gettime(clockid_t id, struct timespec *now);
 int __wrap_clock_gettime(clockid_t id, struct timespec *now) {
     static int64_t first;
     end_early_work();
+    if (id == CLOCK_PROCESS_CPUTIME_ID || id == CLOCK_THREAD_CPUTIME_ID) {
+        if (__real_clock_gettime(id, now)) return -1;
+        uint64_t nanos = now->tv_nsec + early_micros * 1000;
+        *now = (struct timespec){now->tv_sec + nanos / BILLION, nanos % BILLION};
+        return 0;
+    }
     if (!clock_is_seeded || (id != CLOCK_REALTIME && id != CLOCK_MONOTONIC))
         return __real_clock_gettime(id, now);
 
@@ -28,6 +36,12 @@ int __wrap_clock_gettime(clockid_t id, struct timespec *now) {
     now->tv_sec = BILLION + clock_seed % 1000000007 + nanos / BILLION;
     now->tv_nsec = nanos % BILLION;
     return 0;
+}
+
+clock_t __wrap_clock(void) {
+    struct timespec now;
+    if (__wrap_clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now)) return -1;
+    return now.tv_sec * CLOCKS_PER_SEC + now.tv_nsec / (BILLION / CLOCKS_PER_SEC);
 }
 
 int __wrap_gettimeofday(struct timeval *result, void *zone) {

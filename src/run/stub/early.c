@@ -5,7 +5,6 @@
  * the first read of the input. Each copy goes on from there, and makes that call. */
 
 static void serve_orders(void);
-static uint64_t early_micros;
 
 /* std::random_device asks the processor, with no system call. A program that uses it links it in. */
 extern unsigned __real__ZNSt13random_device9_M_getvalEv(void *) __attribute__((weak));

@@ -51,7 +51,7 @@ static int changes_new_mapping(long call, const greg_t *registers) {
            is_in_hole(&tape->snapshot, registers[REG_RDI], registers[REG_RSI]);
 }
 
-/* Gives the CPU time of this run alone, as `clock` would in a new process. */
+/* Gives the CPU time of this run alone, without that of earlier runs in this process. */
 static int tells_cpu_time(long call, greg_t *registers) {
     clockid_t id = registers[REG_RDI];
     if (call != SYS_clock_gettime || (id != CLOCK_PROCESS_CPUTIME_ID && id != CLOCK_THREAD_CPUTIME_ID)) return 0;

@@ -345,16 +345,16 @@ impl<'a> Minimiser<'a> {
 /// A function that tells the caller of a failure as it is now.
 fn announcement<'a>(tester: &'a Tester, failing: &FailingInput) -> impl FnOnce() + Send + use<'a> {
     let failure = failing.failure.clone();
-    let is_suspect = suspect::doubt_of_input(tester, failing) > 0;
+
     let mut conditions = failing.saved_conditions.clone();
     let whole_test = failing.whole_test;
     move || {
         conditions.extend(suspect::input_conditions(tester, &failure.evidence.input));
         conditions.extend(suspect::piece_condition(tester, whole_test));
-        let is_suspect = is_suspect || !conditions.is_empty();
+        let input = Candidate::raw(failure.evidence.input.clone());
+        conditions.extend(suspect::both_fail_condition(tester, &failure, &input));
         (tester.on_event)(Event::Found {
             failure: &failure,
-            is_suspect,
             input_conditions: &conditions,
             path: None,
         });

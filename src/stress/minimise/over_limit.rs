@@ -76,7 +76,7 @@ fn minimise_until_stalled(
             steps.lock().expect("no worker panicked").push(best.text().to_vec());
         }
     };
-    let descent = Descent::quick(tester, failure, cancel.or(&has_stalled));
+    let descent = Descent::quick(tester, failure, cancel);
     let Unconfirmed { text: smallest, method, .. } =
         descent.minimise(spec, start, &note, &has_stalled);
     let mut steps = steps.into_inner().expect("no worker panicked");

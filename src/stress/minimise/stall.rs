@@ -40,6 +40,15 @@ mod tests {
         let stall = Stall::new(&[0; 100], 4, Duration::MAX);
         let gains = [90, 80, 75, 60, 56].map(|length| stall.note(&vec![0; length]));
         assert_eq!(gains, [false, false, true, false, true]);
+    }
+
+    #[test]
+    fn only_a_gain_ends_a_stall() {
+        let stall = Stall::new(&[0; 100], 4, Duration::from_secs(3600));
+        stall.last_gain.lock().unwrap().1 -= Duration::from_secs(3601);
+        stall.note(&[0; 99]);
+        assert!(stall.has_stalled());
+        stall.note(&[0; 50]);
         assert!(!stall.has_stalled());
     }
 }

@@ -1,21 +1,17 @@
 //! Works out what each run of a search means: who is to blame for a failure, and whether it ends the search.
 
-use std::time::Duration;
-
 use super::backoff::Backoff;
 use super::repeats::Novelty;
 use super::scheduler::{Observed, TurnResult};
 use super::statistics::Statistics;
 use super::workers::MeasuredInput;
 use super::{NumberedFailure, Search, Searched, Stop};
+use crate::judge::ReferenceFailure;
 use crate::stress::candidate::Candidate;
 use crate::stress::{Event, Observation, TrialResult};
 
 /// A time-out under a cut limit may yet pass under the full one, so this many of them are kept.
 const MOST_HEAVY_FAILURES: usize = 3;
-
-/// A reference that is stopped after this long on an input that cannot be too large for it is taken to hang.
-const SIGN_OF_A_HANG: Duration = Duration::from_secs(5);
 
 pub struct Findings<'a> {
     search: &'a Search<'a>,
@@ -71,24 +67,15 @@ impl<'a> Findings<'a> {
         input: MeasuredInput,
         mut seen: Observation,
     ) -> (TurnResult, Option<Observed>) {
-        let MeasuredInput { candidate, novelty, sizes, loads } = input;
+        let MeasuredInput { candidate, novelty, sizes, loads, is_hurried } = input;
         let search = self.search;
         let has_reference = search.reference_limit.is_some();
-        if seen.is_answered() {
+        if is_hurried && seen.reference_failure().is_some_and(ReferenceFailure::is_timeout) {
+            self.note_hurried(&candidate);
+        } else if seen.is_answered() {
             self.backoff.note_answer(&candidate, &loads, seen.reference_time);
         } else if let Some(failure) = seen.reference_failure() {
-            // The end of the search's time may have cut the reference short, which shows no hang.
-            let fair_time = search.reference_limit.unwrap_or_default().min(SIGN_OF_A_HANG);
-            let was_hurried = failure.is_timeout() && seen.reference_time < fair_time;
-            let is_excused = self.backoff.excuses(&candidate, loads, failure);
-            if !is_excused && was_hurried && !search.forgives_reference {
-                self.statistics
-                    .first_unjudged
-                    .get_or_insert("the reference did not finish one; give a longer --time".into());
-                self.statistics.note_unjudged(&seen.result);
-                return (TurnResult::Wasted, None);
-            }
-            if !is_excused && !search.forgives_reference {
+            if !self.backoff.excuses(&candidate, loads, failure) && !search.forgives_reference {
                 return self.stop_at(number, Stop::ReferenceFailed(candidate, failure.clone()));
             }
             if self.statistics.tally.unanswered == 0 {
@@ -138,6 +125,19 @@ impl<'a> Findings<'a> {
                 seen.result = other;
                 (result, has_run.then_some((candidate, seen)))
             }
+        }
+    }
+
+    /// Notes that the end of the search's time stopped the reference, which is no fault of it.
+    fn note_hurried(&mut self, candidate: &Candidate) {
+        let why = "the reference was still running when the time was up; give a longer --time";
+        self.statistics.first_unjudged.get_or_insert(why.into());
+        if candidate.is_tiny() {
+            let input = String::from_utf8_lossy(candidate.text());
+            (self.search.on_event)(Event::Warning(&format!(
+                "{why}. It may hang on this tiny input:\n{}",
+                input.trim_end()
+            )));
         }
     }
 

@@ -190,7 +190,9 @@ impl Scheduler {
                 is_observed: state.scheduled.strategy.learns(),
                 is_exhaustive,
                 is_small: state.is_small(),
-                is_rationed: self.goes_by_clock && state.is_small() && !is_exhaustive,
+                is_rationed: self.goes_by_clock
+                    && state.is_small()
+                    && state.scheduled.strategy.is_random(),
                 strategy: at,
                 began: now,
             };

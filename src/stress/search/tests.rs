@@ -101,15 +101,22 @@ fn search_with(
     (seconds, jobs): (u64, usize),
     more: Strategies,
 ) -> (Searched, Vec<Run>) {
+    let budget =
+        Budget { runs: Some(3000), time: Some(Duration::from_secs(seconds)), ends_when_dry: true };
+    search_within(source, fake, (budget, jobs), more)
+}
+
+fn search_within(
+    source: &str,
+    fake: Fake,
+    (budget, jobs): (Budget, usize),
+    more: Strategies,
+) -> (Searched, Vec<Run>) {
     let file = SpecFile { path: "".into(), spec: Spec::parse(source).unwrap(), is_narrowed: false };
     let search = Search {
         spec: Some(&file.spec),
         shard: Shard::WHOLE,
-        budget: Budget {
-            runs: Some(3000),
-            time: Some(Duration::from_secs(seconds)),
-            ends_when_dry: true,
-        },
+        budget,
         solution_limits: Limits::new(Duration::from_secs(2), 1 << 28),
         reference_limit: Some(Duration::from_secs(20)),
         goal: &|_| true,
@@ -200,14 +207,15 @@ fn the_field_that_makes_inputs_costly_is_rationed_and_no_other() {
 }
 
 #[test]
-fn a_reference_that_hangs_is_not_waited_for_beyond_the_time() {
+fn a_reference_that_the_end_of_the_time_stops_is_not_blamed_and_hides_no_crash() {
     let hangs = Fake { reference_cost: |_| u64::MAX, ..QUICK };
-    let (hurried, _) = search(ARRAY, hangs, 1);
+    let budget = Budget { runs: None, time: Some(Duration::from_secs(1)), ends_when_dry: false };
+    let (hurried, _) = search_within(ARRAY, hangs, (budget, 1), Vec::new());
     assert!(hurried.stop.is_none() && hurried.tally.time < Duration::from_secs(4));
     assert!(hurried.first_unjudged.unwrap().contains("--time"));
-    let (blamed, _) = search(ARRAY, hangs, 10);
-    assert!(matches!(blamed.stop, Some(Stop::ReferenceFailed(..))));
-    assert!(blamed.tally.time < Duration::from_secs(13));
+    let crashes = Fake { verdict: |_| Verdict::RE, ..hangs };
+    assert_eq!(find(search_within(ARRAY, crashes, (budget, 1), Vec::new()).0).1, [1, 0]);
+    assert!(matches!(search(ARRAY, hangs, 10).0.stop, Some(Stop::ReferenceFailed(..))));
 }
 
 #[test]

@@ -57,6 +57,8 @@ pub struct MeasuredInput {
     pub novelty: Novelty,
     pub sizes: Vec<Size>,
     pub loads: Loads,
+    /// Whether the reference gets less time for it because the search is about to end.
+    pub is_hurried: bool,
 }
 
 /// Runs a search on its threads, each of which gets an `executor` of its own.
@@ -184,10 +186,17 @@ impl<'a> Workers<'a> {
             return Ok(None);
         }
         let novelty = self.novelty(turn.number, &candidate);
-        let input = MeasuredInput { candidate, novelty, sizes, loads };
-        let Some(trial) = self.trial_of(turn, &input) else {
+        let mut input = MeasuredInput { candidate, novelty, sizes, loads, is_hurried: false };
+        let Some((start, mut limits)) = self.trial_of(turn, &input) else {
             return Ok(Some((input, Observation::default())));
         };
+        // Unless the user set the time, a tiny input is waited for, since a hang there is the reference's fault.
+        if !(input.candidate.is_tiny() && self.search.budget.ends_when_dry) {
+            let time_left = self.lock().scheduler.time_left((self.clock)());
+            input.is_hurried = limits.reference.is_some_and(|limit| limit > time_left);
+            limits.reference = limits.reference.map(|limit| limit.min(time_left));
+        }
+        let trial = Trial { input: input.candidate.text(), start, limits };
         let began = (self.clock)();
         let seen = executor
             .execute(trial, cancel)
@@ -217,16 +226,17 @@ impl<'a> Workers<'a> {
         (sizes, loads)
     }
 
-    /// Of the inputs that take ten times as long as their volume suggests, one in ten is run. So
-    /// each kind of input gets as much of the time as it has of the draws.
+    /// Of the inputs that are likely to take ten times the usual, only one in ten is run, so that
+    /// costly ones take no more time than cheap ones do.
     fn can_afford(&self, number: u64, candidate: &Candidate, loads: &Loads) -> bool {
         let usual = usual_time(candidate.input().map_or(0, |input| input.volume() as u64));
         let likely = self.lock().costs.extra_time(loads);
+        // The number is inverted, so that these are not the inputs that also run cold.
         is_one_in(likely.div_duration_f64(usual).min(RAREST) as u64, !number)
     }
 
     /// How to run an input, unless it is not worth running.
-    fn trial_of<'i>(&self, turn: &Turn, input: &'i MeasuredInput) -> Option<Trial<'i>> {
+    fn trial_of(&self, turn: &Turn, input: &MeasuredInput) -> Option<(Start, TrialLimits)> {
         let Shared { scheduler, findings, cold_time, .. } = &*self.lock();
         let (search, candidate) = (self.search, &input.candidate);
         // A cold start may show what the warm ones hid, so even a repeat takes its turn. But some
@@ -265,9 +275,7 @@ impl<'a> Workers<'a> {
                     limits.solution.cut_to(findings.backoff.solution_limit(search.budget));
             }
         }
-        let time_left = scheduler.time_left((self.clock)());
-        limits.reference = limits.reference.map(|limit| limit.min(time_left));
-        Some(Trial { input: candidate.text(), start, limits })
+        Some((start, limits))
     }
 }
 

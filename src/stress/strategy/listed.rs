@@ -34,6 +34,10 @@ impl Strategy for SmallInputs {
         lazily(|| input)
     }
 
+    fn is_random(&self) -> bool {
+        false
+    }
+
     fn is_exhaustive(&self) -> Option<bool> {
         self.is_whole_search.then(|| self.sweep.is_complete())
     }

@@ -48,6 +48,11 @@ pub trait Strategy: Send {
     /// of these calls, nor which of them come before a given turn.
     fn observe(&mut self, _: &Candidate, _: &Observation) {}
 
+    /// Whether any input is as good as another, so that one may be passed over without leaving a gap.
+    fn is_random(&self) -> bool {
+        true
+    }
+
     /// For a strategy that lists inputs in order, whether it has left out no valid input so far.
     fn is_exhaustive(&self) -> Option<bool> {
         None
