@@ -11,8 +11,10 @@ fn problem(settings: &str, spec: &str, reference: &str) -> Folder {
 
 /// The inputs or the answers of the built tests whose names start with `prefix`.
 fn built(folder: &Folder, prefix: &str, ending: &str) -> Vec<String> {
-    let manifest: serde_json::Value = serde_json::from_str(&folder.read("build/manifest.json")).unwrap();
-    let names = manifest["tests"].as_array().unwrap().iter().map(|test| test["name"].as_str().unwrap());
+    let manifest: serde_json::Value =
+        serde_json::from_str(&folder.read("build/manifest.json")).unwrap();
+    let names =
+        manifest["tests"].as_array().unwrap().iter().map(|test| test["name"].as_str().unwrap());
     let names = names.filter(|name| name.starts_with(prefix));
     names.map(|name| folder.read(&format!("build/{name}.{ending}"))).collect()
 }
@@ -39,7 +41,8 @@ fn each_group_gets_each_kind_of_answer() {
         let settings = "default_plan = false\ngroups = [{ name = 'low', points = 1, with = ['n=1..50'] }, \
             { name = 'high', points = 1, with = ['n=51..99'] }]\n\
             tests = [{ name = 'a', group = 'low', with = ['n=1'] }, { name = 'a', group = 'high', with = ['n=51'] }]";
-        let folder = problem(settings, "n: 1..99", "print(['no', 'yes'][int(input()) in (37, 73)])");
+        let folder =
+            problem(settings, "n: 1..99", "print(['no', 'yes'][int(input()) in (37, 73)])");
         folder.refute("build --harden --time 600").exits(0);
         assert!(built(&folder, "hardened/low/", "in").contains(&"37\n".into()));
         assert!(built(&folder, "hardened/high/", "in").contains(&"73\n".into()));
@@ -77,7 +80,10 @@ fn a_cap_keeps_the_tests_that_kill_and_lasts() {
     assert!(built(&folder, "", "in").len() > 5);
     folder.refute("build --harden --max-tests 1").exits(2).complains("give at least 2");
 
-    folder.refute("build --harden --time 600 --max-tests 2").exits(0).complains("The cap leaves out");
+    folder
+        .refute("build --harden --time 600 --max-tests 2")
+        .exits(0)
+        .complains("The cap leaves out");
     assert_eq!(built(&folder, "", "in"), ["5\n", "99\n"]);
     folder.refute("verify").exits(0).prints("2 tests kill 1 of 1");
 
@@ -91,7 +97,8 @@ fn a_cap_keeps_the_tests_that_kill_and_lasts() {
 
 /// Each value has to differ from the one before it by at most 1, which a long fresh draw never does.
 fn smooth() -> Folder {
-    let folder = problem("validator = 'validator.py'", "n: 3..300\na[n]: 1..1e9 distinct", "print(input())");
+    let folder =
+        problem("validator = 'validator.py'", "n: 3..300\na[n]: 1..1e9 distinct", "print(input())");
     folder.write("samples/1.in", "4\n500 501 502 503\n");
     folder.write(
         "validator.py",
@@ -106,7 +113,8 @@ fn a_search_grows_full_size_inputs_from_a_sample_when_most_draws_are_invalid() {
     if has("python3") {
         let folder = smooth();
         folder.write("wrong.py", "print(min(int(input()), 299))");
-        let run = folder.refute("stress wrong.py --problem . --seed 1 --time 600 --no-shrink").exits(1);
+        let run =
+            folder.refute("stress wrong.py --problem . --seed 1 --time 600 --no-shrink").exits(1);
         run.complains("inputs from the spec are invalid").prints("300");
     }
 }
@@ -118,7 +126,9 @@ fn a_build_says_that_most_draws_are_invalid_and_remembers_which() {
     }
     let folder = problem("validator = 'validator.cpp'", "n: 1..1e9", "print(input())");
     let log = folder.path("calls");
-    let main = format!("int main() {{ fputc('.', fopen({log:?}, \"a\")); int n; scanf(\"%d\", &n); return n != 4242; }}");
+    let main = format!(
+        "int main() {{ fputc('.', fopen({log:?}, \"a\")); int n; scanf(\"%d\", &n); return n != 4242; }}"
+    );
     folder.write("validator.cpp", format!("#include <cstdio>\n{main}"));
     folder.write("samples/1.in", "4242\n");
     folder.refute("build").exits(0).complains("most inputs from the spec are invalid");

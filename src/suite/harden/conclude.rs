@@ -86,6 +86,9 @@ impl Hardening<'_> {
                     ("answer", format!("has {kind} in its answer, at full size"))
                 }
                 Trait::Answer(_, kind) => ("answer", format!("has {kind} in its answer")),
+                Trait::Record(Measure::SizeWith(kind)) => {
+                    ("answer", format!("is the largest input with {kind} in its answer"))
+                }
                 Trait::Record(Measure::Work(_)) => {
                     ("slow", "gives an accepted solution the most work".into())
                 }
