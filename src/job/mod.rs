@@ -158,6 +158,10 @@ impl Setup {
                 .as_ref()
                 .is_some_and(|file| file.statement.judging.mentions_minus_one),
             statement_text: statement.as_ref().map(|file| file.statement.text().to_owned()),
+            quoting_text: statement
+                .as_ref()
+                .map(|file| file.statement.text().to_owned())
+                .or_else(|| problem?.statement()),
         };
         if let Purpose::Shrink(test) = purpose {
             // The programs get a test in its tidy form, so that is the form to know it by.

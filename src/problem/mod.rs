@@ -217,6 +217,11 @@ impl Problem {
         }
     }
 
+    /// The text of its `statement.md`, if it has one.
+    pub fn statement(&self) -> Option<String> {
+        crate::text::read(&self.folder.join("statement.md")).ok()
+    }
+
     /// The reference, or else the brute force.
     pub fn any_reference(&self) -> Option<&Reference> {
         self.reference.as_ref().or(self.brute.as_ref())

@@ -101,6 +101,7 @@ pub fn added(HardenReport { survivors, disagreements, mutants, tests, left_out }
         ));
     }
     match mutants {
+        Some(it) if it.total == 0 => {}
         Some(it) => {
             let (holes, all) = (it.holes().count(), count(it.total as u64, "mutant"));
             let rest = it.survivors.len() - holes;

@@ -229,7 +229,7 @@ fn hints<'a>(tester: &'a Tester, seed: u64) -> Hints<'a> {
     );
     Hints {
         palette: Some(Palette::of(
-            codes.iter().chain(&tester.premises.statement_text).map(String::as_str),
+            codes.iter().chain(&tester.premises.quoting_text).map(String::as_str),
         )),
         traced: tester.traced.as_ref(),
         self_checks: tester

@@ -24,6 +24,8 @@ pub struct Premises {
     /// Where the solution or the reference uses a format that only Windows has.
     pub windows_format: Option<String>,
     pub statement_text: Option<String>,
+    /// A statement whose numbers and quoted words are worth trying. It may be a problem's, which is not read otherwise.
+    pub quoting_text: Option<String>,
     pub states_minus_one: bool,
 }
 

@@ -81,7 +81,7 @@ impl KillerSearch {
                 is_pasted: false,
             });
         }
-        let statement = text::read(&problem.folder.join("statement.md")).ok();
+        let statement = problem.statement();
         let &SuiteBuilder { jobs, on_warning, .. } = builder;
         Ok(Self { programs, spec, samples, statement, limits: problem.limits, jobs, on_warning })
     }
@@ -120,7 +120,7 @@ impl KillerSearch {
         let premises = Premises {
             format,
             samples: self.samples.clone(),
-            statement_text: self.statement.clone(),
+            quoting_text: self.statement.clone(),
             ..Premises::default()
         };
         let mut tester = Tester::new(&self.programs, request.solution, &premises, self.jobs);

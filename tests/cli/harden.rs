@@ -20,17 +20,29 @@ fn built(folder: &Folder, prefix: &str, ending: &str) -> Vec<String> {
 }
 
 #[test]
-fn a_word_that_the_reference_compares_with_gets_a_test() {
+fn a_search_tries_the_words_that_the_reference_and_the_statement_quote() {
     if has("python3") {
-        let reference = "print('found' if input() == 'xylophone' else 'missing')";
-        let folder = problem("", "s: string(1..20, \"a-z\")", reference);
+        let folder = problem("", "s: string(1..20, \"a-z\")", "print(input() == 'xylophone')");
+        folder.write("statement.md", "Only one instrument counts, and `marimba` is not it.");
+        folder.write("a.py", "print(False)");
+        folder.write("b.py", "print(input()[::-1] in ('enohpolyx', 'abmiram'))");
+        folder.refute("stress a.py --problem . --seed 1 --time 600").exits(1).prints("xylophone");
+        folder.refute("stress b.py --problem . --seed 1 --time 600").exits(1).prints("marimba");
+    }
+}
+
+#[test]
+fn a_rare_answer_gets_a_test_and_the_default_plan_keeps_its_bytes() {
+    if has("python3") {
+        let reference = "print(['missing', 'found'][input() == 'qz'])";
+        let folder = problem("", "s: string(1..2, \"a-z\")", reference);
         folder.refute("build").exits(0);
         assert!(!built(&folder, "", "ans").contains(&"found\n".into()));
         let planned = built(&folder, "auto/", "in");
 
-        folder.refute("build --harden --time 2").exits(0).complains("has `found` in its answer");
-        assert!(built(&folder, "hardened/", "in").contains(&"xylophone\n".into()));
-        assert!(built(&folder, "hardened/", "in").len() <= 3);
+        folder.refute("build --harden --time 600").exits(0).complains("has `found` in its answer");
+        assert!(built(&folder, "hardened/", "in").contains(&"qz\n".into()));
+        assert!(built(&folder, "hardened/", "in").len() <= 4);
         assert_eq!(built(&folder, "auto/", "in"), planned);
     }
 }

@@ -41,10 +41,13 @@ fn a_mutant_that_passes_is_a_hole_until_hardening_closes_it() {
         assert!(folder.read("page.html").contains("Holes in the tests"));
 
         folder.refute("build --harden --mutants").exits(0).complains("which kills the mutant");
-        let stem = format!("tests/hardened/line-{}", hole["line"]);
-        assert_eq!(folder.read(&format!("{stem}.in")), "40\n");
+        let added = std::fs::read_dir(folder.path("tests/hardened"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        let read = |path: &std::path::Path| std::fs::read_to_string(path).unwrap();
+        let killer = added.into_iter().find(|path| read(path) == "40\n").expect("40 was not added");
         assert!(
-            folder.read(&format!("{stem}.desc")).starts_with("Kills the mutant with a comparison")
+            read(&killer.with_extension("desc")).contains("Kills the mutant with a comparison")
         );
         folder.refute("verify --mutants --no-sandbox").exits(0).prints("passes: ");
     }

@@ -75,10 +75,10 @@ impl Hardening<'_> {
     }
 
     /// A file name for a test that is the first to meet these goals, and each kind of them in words.
-    fn describe(&self, goals: &[&Goal]) -> (&'static str, Vec<String>) {
+    fn describe(&self, goals: &[&Goal]) -> (&str, Vec<String>) {
         let killed = self.targets.iter().filter(|target| goals.contains(&&target.goal));
         let mut purposes =
-            Vec::from_iter(killed.map(|target| ("kill", format!("kills {}", target.name))));
+            Vec::from_iter(killed.map(|target| (&*target.stem, format!("kills {}", target.name))));
         for goal in goals {
             let Goal::Show(shown) = goal else { continue };
             purposes.push(match shown {

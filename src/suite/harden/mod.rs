@@ -107,6 +107,12 @@ struct Hardening<'a> {
     listed: usize,
 }
 
+impl Target {
+    fn is_mutant(&self) -> bool {
+        matches!(self.goal, Goal::Mutant(_))
+    }
+}
+
 impl Found {
     fn new(input: Vec<u8>, answer: Option<Vec<u8>>) -> Self {
         Self { input, answer, stem: String::new(), homes: Vec::new() }
@@ -312,11 +318,11 @@ impl<'a> Hardening<'a> {
         let mut found_for = vec![None; self.targets.len()];
         for (number, target) in self.targets.iter().enumerate() {
             let Some(input) = &target.search.killer else { continue };
-            let is_mutant = matches!(target.goal, Goal::Mutant(_));
+
             let is_home = |group: &Option<&Group>| {
                 group.is_none_or(|group| {
                     target.group.as_ref() == Some(&group.name)
-                        || !is_mutant && self.search.fits(input, group)
+                        || !target.is_mutant() && self.search.fits(input, group)
                 })
             };
             let homes = Vec::from_iter(
@@ -363,6 +369,15 @@ impl<'a> Hardening<'a> {
             };
             if found_for[number] == Some(at) {
                 return Ok(true);
+            }
+            // A listed solution gets a minimised input, which tells the setter more.
+            if !target.is_mutant()
+                && !found_for
+                    .iter()
+                    .zip(&self.targets)
+                    .any(|(found, other)| *found == Some(at) && !other.is_mutant())
+            {
+                return Ok(false);
             }
             if in_time.is_set()
                 || target.group.is_some() && !self.found[at].homes.iter().any(is_home)
