@@ -83,7 +83,16 @@ impl<'s> Coverage<'s> {
 
     /// Only the gaps of the fields whose range is narrower than in `whole`, the spec before narrowing.
     pub fn narrowed_gaps(&self, whole: &Spec) -> Vec<String> {
-        self.field_gaps(|id| self.spec.fields[id].within != whole.fields[id].within)
+        // A rule may have added an index, which is no token of the input.
+        let tokens = |spec: &Spec| {
+            Vec::from_iter((0..spec.fields.len()).filter(|&id| spec.fields[id].role != Role::Index))
+        };
+        let pairs = tokens(self.spec).into_iter().zip(tokens(whole));
+        let narrowed: BTreeSet<_> = pairs
+            .filter(|&(own, old)| self.spec.fields[own].within != whole.fields[old].within)
+            .map(|(own, _)| own)
+            .collect();
+        self.field_gaps(|id| narrowed.contains(&id))
     }
 
     /// A sentence for each wanted field with a wide range of values, of which at most a quarter is used.

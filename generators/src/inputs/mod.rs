@@ -17,3 +17,4 @@ mod require;
 mod revisit;
 pub mod search;
 mod shapes;
+mod tighten;

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::language::lex::{Lexeme, lex};
 use crate::language::pattern::Pattern;
-use crate::language::spec::Spec;
+use crate::language::spec::{Kind, Spec};
+use crate::language::token::Value;
 
 macro_rules! modules {
     ($($name:literal),*) => { [$(($name, include_str!(concat!($name, ".rs")))),*] };
@@ -42,7 +43,8 @@ const FORMS: &[(&str, &str)] = &modules![
 const MAIN: &str = r#"
 fn main() {
     use std::io::Read;
-    let spec = language::spec::Spec::parse(SPEC).expect("SPEC is not a valid spec");
+    let group = std::env::args().skip_while(|arg| arg != "--group").nth(1);
+    let spec = group.map_or_else(|| parse(SPEC), |name| spec_of_group(&name));
     let mut input = Vec::new();
     std::io::stdin().read_to_end(&mut input).expect("cannot read standard input");
     if let Err(error) = spec.validate(&input, language::read::Strictness::Strict) {
@@ -51,14 +53,31 @@ fn main() {
     }
     std::process::exit(42);
 }
+
+fn parse(text: &str) -> language::spec::Spec {
+    language::spec::Spec::parse(text).expect("the spec is not valid")
+}
 "#;
 
 impl Spec {
     /// The Rust source of a program that reads standard input strictly, and exits with 42 if that
     /// is valid and with 43 if not. It holds the spec as written, without any narrowing.
-    pub fn standalone_validator(&self) -> String {
-        let spec: String =
-            (self.source.split_inclusive('\n')).map(|line| format!("    {line:?},\n")).collect();
+    /// With `--group NAME`, it applies the rules, ranges, words and alphabets of that one of `groups`.
+    pub fn standalone_validator(&self, groups: &[(String, Spec)]) -> String {
+        let spec = self.source_literal();
+        let arms = groups.iter().map(|(name, spec)| {
+            format!("        {name:?} => {{\n{}        }}\n", spec.as_statements())
+        });
+        let arms = String::from_iter(arms);
+        let groups = format!(
+            r#"fn spec_of_group(name: &str) -> language::spec::Spec {{
+    use language::{{spec::*, token::Value}};
+    match name {{
+{arms}        _ => panic!("there is no group {{name}}"),
+    }}
+}}
+"#
+        );
         let inline = |name: &str, text: &str| format!("pub mod {name} {{\n{text}}}\n");
         let mut forms = include_str!("forms/mod.rs").to_owned();
         for (path, text) in FORMS {
@@ -71,9 +90,43 @@ impl Spec {
             "//! An input validator, written by refute. Exits with 42 if valid, and 43 if not.\n\n\
              // The reader shares its source with a generator, whose parts are idle here.\n\
              #![allow(unused)]\n\n\
-             const SPEC: &str = concat!(\n{spec});\n{MAIN}\nmod language {{\n{}\n{language}}}\n",
+             const SPEC: &str = {spec};\n{MAIN}\n{groups}\nmod language {{\n{}\n{language}}}\n",
             self.regex_module()
         )
+    }
+
+    fn source_literal(&self) -> String {
+        let lines = self.source.split_inclusive('\n').map(|line| format!("    {line:?},\n"));
+        format!("concat!(\n{})", String::from_iter(lines))
+    }
+
+    /// Rust statements that give this spec: its text, and then each field that was narrowed.
+    fn as_statements(&self) -> String {
+        let written = Spec::parse(&self.source).expect("a spec's own text can be parsed");
+        let mut lines = vec![format!("let mut spec = parse({});", self.source_literal())];
+        for (id, (field, old)) in self.fields.iter().zip(&written.fields).enumerate() {
+            let place = format!("spec.fields[{id}]");
+            if field.within != old.within {
+                lines.push(format!("{place}.within = {:?}; // {}", field.within, self.name_of(id)));
+            }
+            match (&field.kind, &old.kind) {
+                (Kind::OneOf(values), Kind::OneOf(all)) if values != all => {
+                    let values = Vec::from_iter(values.iter().map(value_literal)).join(", ");
+                    lines.push(format!("{place}.kind = Kind::OneOf(vec![{values}]);"));
+                }
+                (Kind::Text { alphabet, .. }, Kind::Text { alphabet: all, .. })
+                    if alphabet != all =>
+                {
+                    let letters = format!("*alphabet = b\"{}\".to_vec()", alphabet.escape_ascii());
+                    lines.push(format!(
+                        "if let Kind::Text {{ alphabet, .. }} = &mut {place}.kind {{ {letters} }}"
+                    ));
+                }
+                _ => {}
+            }
+        }
+        lines.push("spec".into());
+        lines.join("\n").lines().map(|line| format!("            {line}\n")).collect()
     }
 
     /// Stands in for the regular expression parser, which is a dependency, with its results.
@@ -101,6 +154,13 @@ impl Spec {
 }}
 "#
         )
+    }
+}
+
+fn value_literal(value: &Value) -> String {
+    match value {
+        Value::Number(number) => format!("Value::Number({number})"),
+        Value::Text(text) => format!("Value::text(b\"{}\")", text.escape_ascii()),
     }
 }
 

@@ -8,6 +8,7 @@ mod parsing;
 mod properties;
 mod random_spec;
 mod reading;
+mod requiring;
 mod searching;
 mod shapes;
 mod standalone;

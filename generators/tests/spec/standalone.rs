@@ -40,7 +40,7 @@ fn the_standalone_validator_says_what_strict_validation_says() {
     let spec = spec(&every_form(), "");
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("standalone");
     fs::create_dir_all(&folder).unwrap();
-    fs::write(folder.join("validator.rs"), spec.standalone_validator()).unwrap();
+    fs::write(folder.join("validator.rs"), spec.standalone_validator(&[])).unwrap();
     let mut rustc = Command::new("rustc");
     rustc.args(["--edition=2021", "-Dwarnings", "validator.rs"]).current_dir(&folder);
     assert!(rustc.status().unwrap().success());
