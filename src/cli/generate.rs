@@ -16,6 +16,9 @@ use crate::report::{self, Progress};
 pub struct Args {
     #[command(flatten)]
     spec: SpecFlags,
+    /// Adds a rule to the spec, as in 'm == n - 1'; may be repeated
+    #[arg(long, value_name = "CONDITION", allow_hyphen_values = true)]
+    require: Vec<String>,
     #[command(flatten)]
     problem: ProblemFlag,
     /// Picks the input; the same seed always gives the same bytes
@@ -30,7 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let file = args.spec.load_alone(&args.problem)?;
+    let file = args.spec.load_alone(&args.problem)?.restricted(&args.require, &args.spec.with)?;
     let inputs = Inputs::new(&file);
     let Some(folder) = args.out else {
         report::print_bytes(&inputs.generate(args.seed)?)?;

@@ -7,8 +7,9 @@ use globset::{GlobBuilder, GlobMatcher};
 use refute_generators::Narrowing;
 use serde::{Deserialize, Serialize};
 
-use super::did_you_mean;
+use super::spec::describe_limits;
 use super::test_names::{HARDENED, SAMPLES, is_extra};
+use super::{MANIFEST, SpecFile, did_you_mean};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,6 +28,9 @@ pub struct Group {
     /// The narrowing that all its tests obey.
     #[serde(default)]
     pub with: Vec<Narrowing>,
+    /// The conditions, in the spec language, that all its tests obey.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub require: Vec<String>,
     /// The patterns in `tests`, compiled when they are first needed.
     #[serde(skip)]
     pub matchers: OnceLock<Vec<GlobMatcher>>,
@@ -45,7 +49,34 @@ pub enum Scoring {
 impl Group {
     /// Whether tests are made for it. One that names its tests by pattern alone wants no others.
     pub fn is_planned(&self) -> bool {
-        self.tests.is_empty() || !self.with.is_empty()
+        self.tests.is_empty() || self.has_limits()
+    }
+
+    /// Whether it allows fewer inputs than the problem does.
+    pub fn has_limits(&self) -> bool {
+        !self.with.is_empty() || !self.require.is_empty()
+    }
+
+    /// Its `with` and `require`, for a message.
+    pub fn limits(&self) -> String {
+        describe_limits(&self.require, &self.with)
+    }
+
+    /// The spec of its inputs, given that of the `whole` problem.
+    pub fn spec(&self, whole: &SpecFile) -> Result<SpecFile> {
+        let restricted = whole.restricted(&self.require, &self.with);
+        restricted.with_context(|| format!("in the group `{}` of {MANIFEST}", self.name))
+    }
+
+    /// A group with the limits of all the `groups` that a test is in, given their `names`.
+    pub fn common(groups: &[Self], names: &[String]) -> Self {
+        let own = groups.iter().filter(|group| names.contains(&group.name));
+        Self {
+            name: names.join(" and "),
+            with: own.clone().flat_map(|group| group.with.clone()).collect(),
+            require: own.flat_map(|group| group.require.clone()).collect(),
+            ..Self::default()
+        }
     }
 
     fn matchers(&self) -> Result<&[GlobMatcher]> {

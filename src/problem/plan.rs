@@ -37,6 +37,8 @@ pub enum Recipe {
     /// From the spec, under the narrowing of the test's groups and then `with`.
     Spec {
         with: Vec<Narrowing>,
+        /// The rules of the test's groups. They are filled in when the test is made.
+        rules: Vec<String>,
         seed: u64,
     },
     Program {
@@ -137,7 +139,9 @@ impl Table {
                 args: self.args.clone(),
                 seed: Some(seed),
             },
-            (None, None, with) => Recipe::Spec { with: with.clone().unwrap_or_default(), seed },
+            (None, None, with) => {
+                Recipe::Spec { with: with.clone().unwrap_or_default(), rules: Vec::new(), seed }
+            }
             _ => bail!("give only one of `file`, `generator` and `with`"),
         })
     }
@@ -148,8 +152,11 @@ impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::File(path) => write!(f, "file {}", files::name(path)),
-            Self::Spec { with, seed } => {
+            Self::Spec { with, rules, seed } => {
                 write!(f, "gen --seed {seed}")?;
+                for rule in rules {
+                    write!(f, " --require {}", shlex::try_quote(rule).unwrap_or(rule.into()))?;
+                }
                 with.iter().try_for_each(|narrowing| write!(f, " --with {narrowing}"))
             }
             Self::Program { source, args, seed } => {

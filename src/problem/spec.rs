@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use refute_generators::{Narrowing, Spec, SpecError};
 use unicode_width::UnicodeWidthChar;
 
@@ -29,6 +29,38 @@ impl SpecFile {
     /// Starts a comment on a rule that refute could not write into the spec.
     pub const OPEN: &str = "# Open: ";
 
+    /// The spec as written, with each of `rules` and then each narrowing.
+    pub fn restricted(&self, rules: &[String], with: &[Narrowing]) -> Result<Self> {
+        let path = self.path.display();
+        let mut spec = Spec::parse(self.spec.source()).map_err(|error| self.explain(error))?;
+        for rule in rules {
+            spec = spec.requiring(rule).map_err(|SpecError { message, place, .. }| {
+                anyhow!(
+                    "the rule `{rule}` does not fit {path}, at column {}: {message}\n\
+                     Write a condition on that file's fields, such as `n <= 100` or `a[i] == a[1]`",
+                    place.column
+                )
+            })?;
+        }
+        // Stored plans were made without this step, so a spec with no added rule skips it.
+        if !rules.is_empty() {
+            spec = spec.tightened();
+        }
+        let ensure_possible = |spec: &Spec, with: &[Narrowing]| {
+            ensure!(
+                rules.is_empty() || spec.is_possible(),
+                "no input of {path} obeys {}; loosen that, or the spec",
+                describe_limits(rules, with)
+            );
+            Ok(())
+        };
+        ensure_possible(&spec, &[])?;
+        let spec = spec.narrow(with).with_context(|| path.to_string())?;
+        ensure_possible(&spec, with)?;
+        let is_narrowed = !rules.is_empty() || !with.is_empty();
+        Ok(Self { path: self.path.clone(), spec, is_narrowed })
+    }
+
     /// What such comments still call open.
     pub fn open_clauses(&self) -> Vec<String> {
         self.spec
@@ -43,6 +75,12 @@ impl SpecFile {
     pub fn explain(&self, error: SpecError) -> anyhow::Error {
         explain(&self.path, self.spec.source(), error)
     }
+}
+
+/// Rules and narrowings as the user wrote them.
+pub(super) fn describe_limits(rules: &[String], with: &[Narrowing]) -> String {
+    let all = with.iter().map(Narrowing::to_string).chain(rules.iter().cloned());
+    Vec::from_iter(all).join(", ")
 }
 
 fn explain(path: &Path, source: &str, error: SpecError) -> anyhow::Error {

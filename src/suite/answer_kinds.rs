@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::jobs::{Job, Need};
 use super::test_builder::BuiltTest;
-use crate::problem::Test;
+use crate::problem::{Group, Test, is_scored};
 use crate::text::tokens;
 use crate::{files, text};
 
@@ -14,6 +14,8 @@ use crate::{files, text};
 const KEPT: usize = 16;
 /// With fewer tests than this, like answers may be chance.
 const ENOUGH_TESTS: usize = 8;
+/// A warning shows this many bytes of an answer.
+const SHOWN: usize = 20;
 /// What a solution prints when it has nothing to do.
 const TRIVIAL: [&str; 6] = ["0", "-1", "no", "impossible", "false", "none"];
 
@@ -84,7 +86,7 @@ pub fn warning_of_like_answers(tests: &[Test]) -> Result<Option<String>> {
     for path in tests.iter().filter_map(|test| test.answer.as_ref()) {
         let answer = text::read_test(path)?;
         trivial += usize::from(trivial_tokens(&answer) * 10 >= tokens(&answer).count() * 9);
-        let start = String::from_utf8_lossy(&answer[..answer.len().min(20)]).trim().to_owned();
+        let start = String::from_utf8_lossy(&answer[..answer.len().min(SHOWN)]).trim().to_owned();
         counts.entry(blake3::hash(answer.trim_ascii())).or_insert((0, start)).0 += 1;
     }
     let all = tests.len();
@@ -101,5 +103,49 @@ pub fn warning_of_like_answers(tests: &[Test]) -> Result<Option<String>> {
     }
     Ok(is_most(trivial).then(|| {
         format!("{trivial} of the {all} tests have hardly any answers but such as 0, -1 and NO")
+    }))
+}
+
+/// A warning for each group of several tests that a solution passes without solving anything.
+/// A group that earns nothing, such as that of the samples, gets none.
+pub fn warnings_of_groups(groups: &[Group], tests: &[Test]) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    for Group { name, points, .. } in groups {
+        let own = Vec::from_iter(tests.iter().filter(|test| test.groups.contains(name)));
+        if own.len() < 2 || *points == 0.0 && is_scored(groups) {
+            continue;
+        }
+        if let Some(answer) = only_answer(&own)? {
+            warnings.push(format!(
+                "every answer in the group {name} is `{answer}`, so printing that passes its {} tests",
+                own.len()
+            ));
+        }
+    }
+    Ok(warnings)
+}
+
+/// The start of the one answer that all `tests` have, or of the one line that each of their cases
+/// has. An empty answer has a warning of its own.
+fn only_answer(tests: &[&Test]) -> Result<Option<String>> {
+    let mut common: Option<Vec<u8>> = None;
+    for test in tests {
+        let Some(path) = &test.answer else { return Ok(None) };
+        let answer = text::read_test(path)?;
+        let lines = answer
+            .split(|byte| *byte == b'\n')
+            .map(|line| Vec::from_iter(tokens(line)).join(&b' '));
+        let mut lines = Vec::from_iter(lines.filter(|line| !line.is_empty()));
+        if lines.iter().all(|line| *line == lines[0]) {
+            lines.truncate(1);
+        }
+        let answer = lines.join(&b' ');
+        if answer.is_empty() || *common.get_or_insert_with(|| answer.clone()) != answer {
+            return Ok(None);
+        }
+    }
+    Ok(common.map(|answer| {
+        let more = if answer.len() > SHOWN { "..." } else { "" };
+        format!("{}{more}", String::from_utf8_lossy(&answer[..answer.len().min(SHOWN)]))
     }))
 }

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::slice::from_ref;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use refute_generators::{Choice, Narrowing};
 
 use super::cache::{CacheKey, CachedFile, NewFile};
-use super::rules::{InputRules, Rejection};
+use super::rules::{InputRules, Rejection, shape_basis};
 use crate::judge::{Draws, Programs, Role};
-use crate::problem::{Inputs, PlannedTest, Planning, Recipe, load_spec, seeded_args};
+use crate::problem::{Inputs, PlannedTest, Planning, Recipe, seeded_args};
 use crate::program::Program;
 use crate::run::{Input, Limits, Request, Runner, Start};
 use crate::text;
@@ -20,6 +20,8 @@ const REDRAWS: u64 = 30;
 
 /// The name, in the cache, of the reason why an input is invalid.
 const REJECTION: &str = "rejection";
+/// The same for the reason why no input could be drawn, which may take long to find out.
+const IMPOSSIBLE: &str = "impossible";
 
 pub struct InputMaker<'a> {
     rules: InputRules<'a>,
@@ -51,10 +53,13 @@ impl<'a> InputMaker<'a> {
     /// A valid input, and the recipe that gave it, with the seed and all the narrowings that were
     /// used in the end.
     pub fn make(&self, entry: &PlannedTest) -> Result<(CachedFile, Recipe)> {
-        let Recipe::Spec { with, seed } = &entry.recipe else {
+        let Recipe::Spec { with, seed, .. } = &entry.recipe else {
             return Ok((self.make_from(&entry.recipe, entry)?, entry.recipe.clone()));
         };
-        let spec = self.rules.spec.as_ref().map(|file| &file.spec);
+        let group = self.rules.common_group(&entry.groups);
+        let spec = self.rules.spec.as_ref().map(|file| shape_basis(file, &group));
+        let spec = spec.transpose().map_err(Rejection::Impossible)?;
+        let spec = spec.as_ref();
         let mut evenly = Vec::new();
         let mut last_seed = *seed;
         if self.rules.problem.planning != Planning::Version1 {
@@ -66,14 +71,13 @@ impl<'a> InputMaker<'a> {
             });
             last_seed += REDRAWS;
         }
-        let shared = self.rules.narrowing(&entry.groups);
-        if let Some(shape) = spec.and_then(|spec| spec.overridden_shape(&shared, with)) {
+        if let Some(shape) = spec.and_then(|spec| spec.overridden_shape(&group.with, with)) {
             bail!(Rejection::WrongShape(shape.clone()));
         }
-        let mut with = [&shared[..], with, &evenly].concat();
+        let mut with = [&group.with[..], with, &evenly].concat();
         let mut seed = *seed;
         loop {
-            let recipe = Recipe::Spec { with: with.clone(), seed };
+            let recipe = Recipe::Spec { with: with.clone(), rules: group.require.clone(), seed };
             let made = self.make_from(&recipe, entry);
             self.note_draw(made.as_ref().err().and_then(|error| error.downcast_ref()));
             let error = match made {
@@ -112,22 +116,26 @@ impl<'a> InputMaker<'a> {
     }
 
     fn make_from(&self, recipe: &Recipe, entry: &PlannedTest) -> Result<CachedFile> {
-        let narrowing = self.rules.narrowing(&entry.groups);
+        let group = self.rules.common_group(&entry.groups);
         let validator_args = self.rules.args(&entry.name);
         let fetch = |key: CacheKey, make: &dyn Fn() -> Result<NewFile>| {
-            let key = key.value((&narrowing, &validator_args));
+            let key = key.value((&group.with, &group.require, &validator_args));
             if let Some(why) = key.clone().recall(REJECTION) {
                 bail!(Rejection::Invalid(why));
             }
+            if let Some(why) = key.clone().recall(IMPOSSIBLE) {
+                bail!(Rejection::Impossible(anyhow!(why)));
+            }
             let made = key.clone().fetch("test.in", || {
                 let fresh = make()?;
-                self.rules.check(&fresh.text, &narrowing, &validator_args).map(|()| fresh)
+                self.rules.check(&fresh.text, &group, &validator_args).map(|()| fresh)
             });
-            if let Err(error) = &made
-                && let Some(Rejection::Invalid(why)) = error.downcast_ref()
-            {
-                key.fetch(REJECTION, || Ok(NewFile::sure(why.clone().into())))?;
-            }
+            let (name, why) = match made.as_ref().err().and_then(|error| error.downcast_ref()) {
+                Some(Rejection::Invalid(why)) => (REJECTION, why.clone()),
+                Some(Rejection::Impossible(why)) => (IMPOSSIBLE, format!("{why:#}")),
+                _ => return made,
+            };
+            key.fetch(name, || Ok(NewFile::sure(why.into())))?;
             made
         };
         let key = self.key.clone();
@@ -136,9 +144,9 @@ impl<'a> InputMaker<'a> {
                 let text = text::read_test(&path)?;
                 fetch(key.value("file").bytes(&text), &|| Ok(NewFile::sure(self.rules.tidy(&text))))
             }
-            Recipe::Spec { with, seed } => {
-                fetch(key.value((&with, seed)), &|| self.draw(&with, seed).map(NewFile::sure))
-            }
+            Recipe::Spec { with, rules, seed } => fetch(key.value((&with, seed)), &|| {
+                self.draw(&rules, &with, seed).map(NewFile::sure)
+            }),
             Recipe::Program { source, args, seed } => {
                 let args = seeded_args(&args, seed);
                 let program = &self.generators[&source.to_string()];
@@ -149,12 +157,12 @@ impl<'a> InputMaker<'a> {
         }
     }
 
-    fn draw(&self, with: &[Narrowing], seed: u64) -> Result<Vec<u8>> {
+    fn draw(&self, rules: &[String], with: &[Narrowing], seed: u64) -> Result<Vec<u8>> {
         let file = self.rules.spec.as_ref();
         let file =
             file.context("it has no `file` or `generator`, and the problem has no `spec`")?;
         let narrowed =
-            load_spec(&file.path, with).context("its `with` in problem.toml does not fit");
+            file.restricted(rules, with).context("its `with` in problem.toml does not fit");
         let drawn = narrowed.and_then(|file| Inputs::new(&file).generate(seed));
         Ok(drawn.map_err(Rejection::Impossible)?)
     }

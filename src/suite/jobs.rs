@@ -43,7 +43,7 @@ pub fn of(problem: &Problem) -> Result<Vec<Job>> {
         && problem.any_reference().is_some()
         && let Some(file) = problem.load_spec()?
     {
-        let mut defaults = default_plan::jobs(&file.spec, &problem.groups, problem.planning)?;
+        let mut defaults = default_plan::jobs(&file, &problem.groups, problem.planning)?;
         defaults.retain(|default| jobs.iter().all(|job| job.entry.name != default.entry.name));
         jobs.extend(defaults);
     }

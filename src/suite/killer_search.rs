@@ -8,7 +8,7 @@ use refute_generators::Strictness;
 
 use super::SuiteBuilder;
 use crate::judge::{Judge, Programs, Sources};
-use crate::problem::{Group, Recipe, SAMPLES, Sample, SpecFile, Test, load_spec};
+use crate::problem::{Group, Recipe, SAMPLES, Sample, SpecFile, Test};
 use crate::program::{Program, Source};
 use crate::run::Limits;
 use crate::stress::{
@@ -94,8 +94,10 @@ impl KillerSearch {
 
     /// The spec of a group's inputs, or of all.
     pub fn spec_of(&self, group: Option<&Group>) -> Result<Option<SpecFile>> {
-        let with = group.map_or(&[][..], |group| &group.with);
-        self.spec.as_ref().map(|file| load_spec(&file.path, with)).transpose()
+        match (&self.spec, group) {
+            (Some(whole), Some(group)) => group.spec(whole).map(Some),
+            _ => Ok(self.spec.clone()),
+        }
     }
 
     pub fn run(&self, request: SearchRequest) -> Result<SearchResult> {
@@ -164,9 +166,9 @@ impl KillerSearch {
     /// True if `input` is known to be within a group's limits. That is never known for a group that
     /// asks for a shape.
     pub fn fits(&self, input: &[u8], group: &Group) -> bool {
-        let narrowed = self.spec.as_ref().and_then(|file| file.spec.narrow(&group.with).ok());
-        group.with.is_empty()
-            || narrowed.is_some_and(|spec| {
+        let narrowed = self.spec.as_ref().and_then(|file| group.spec(file).ok());
+        !group.has_limits()
+            || narrowed.is_some_and(|SpecFile { spec, .. }| {
                 !spec.is_steered() && spec.validate(input, Strictness::Strict).is_ok()
             })
     }

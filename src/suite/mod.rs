@@ -96,10 +96,13 @@ impl SuiteBuilder<'_> {
     /// Adds the warnings that apply whether the tests were made or are the problem's own files.
     fn add_warnings(&self, set: &mut TestSet) -> Result<()> {
         if let Some(file) = self.problem.load_spec()? {
-            set.note_unchecked_shapes(&file.spec, &self.problem.groups);
+            set.note_unchecked_shapes(&file, &self.problem.groups)?;
+            set.note_small_groups(&file, &self.problem.groups)?;
         }
         if self.problem.kind().is_batch() {
             set.warnings.extend(check_answers::empty_answers(&set.tests));
+            set.warnings
+                .extend(answer_kinds::warnings_of_groups(&self.problem.groups, &set.tests)?);
         }
         Ok(())
     }
@@ -134,7 +137,7 @@ impl SuiteBuilder<'_> {
         let results = parallel::try_map(jobs.len(), self.jobs, || {
             |at: usize| make(&jobs[at]).with_context(|| format!("test {}", jobs[at].entry.name))
         })?;
-        let set = TestSet::gather(jobs, results)?;
+        let set = TestSet::gather(jobs, results, &self.problem.groups)?;
         if self.problem.kind().is_batch() {
             ensure_not_silent(set.tests.iter().filter_map(|test| test.answer.as_deref()))?;
         }

@@ -1,4 +1,4 @@
-//! What a test's input must obey: the spec, the narrowing of its groups, and the validators.
+//! What a test's input must obey: the spec, the limits of its groups, and the validators.
 
 use anyhow::{Context, Result, bail};
 use refute_generators::{Narrowing, Spec, Strictness};
@@ -31,14 +31,16 @@ pub struct InputRules<'a> {
 }
 
 impl<'a> InputRules<'a> {
-    /// Fails if a group's narrowing makes no sense, even if that group has no test yet.
+    /// Fails if a group's limits make no sense, even if that group has no test yet.
     pub fn new(problem: &'a Problem, validators: Vec<Program>) -> Result<Self> {
         let spec = problem.load_spec()?;
-        for Group { name, with, .. } in problem.groups.iter().filter(|group| !group.with.is_empty())
-        {
-            let context = || format!("in the group `{name}`");
-            let file = spec.as_ref().context("`with` narrows a spec; set `spec`");
-            file.with_context(context)?.spec.narrow(with).with_context(context)?;
+        for group in problem.groups.iter().filter(|group| group.has_limits()) {
+            group.spec(spec.as_ref().with_context(|| {
+                format!(
+                    "in the group `{}`: `with` or `require` narrows a spec; set `spec`",
+                    group.name
+                )
+            })?)?;
         }
         let limits = Role::Validator.limits(problem.limits);
         Ok(Self { spec, validators, limits, problem })
@@ -59,10 +61,9 @@ impl<'a> InputRules<'a> {
         self.validators.iter().map(args_of).collect()
     }
 
-    /// The narrowing of a test in these groups.
-    pub fn narrowing(&self, groups: &[String]) -> Vec<Narrowing> {
-        let own = self.problem.groups.iter().filter(|group| groups.contains(&group.name));
-        own.flat_map(|group| group.with.clone()).collect()
+    /// The limits of a test in these groups.
+    pub fn common_group(&self, groups: &[String]) -> Group {
+        Group::common(&self.problem.groups, groups)
     }
 
     /// A hand-written test's text, without the stray spaces that the spec does not allow.
@@ -71,15 +72,15 @@ impl<'a> InputRules<'a> {
     }
 
     /// Fails with [`Rejection`] unless `text` is strictly valid, and each validator, given `args`, agrees.
-    pub fn check(&self, text: &[u8], narrowing: &[Narrowing], args: &[Vec<String>]) -> Result<()> {
-        if let Some(SpecFile { path, spec, .. }) = &self.spec {
-            obeys(spec, text, &path.display().to_string())?;
-            if !narrowing.is_empty() {
-                let name = format!("its group's limits ({})", Narrowing::join(narrowing, ", "));
-                obeys(&spec.narrow(narrowing)?, text, &name)?;
-            }
-            if let Some(shape) = spec.broken_shape(narrowing, text) {
-                bail!(Rejection::WrongShape(shape.clone()));
+    pub fn check(&self, text: &[u8], group: &Group, args: &[Vec<String>]) -> Result<()> {
+        if let Some(file) = &self.spec {
+            obeys(&file.spec, text, &file.path.display().to_string())?;
+            if group.has_limits() {
+                let own = group.spec(file).map_err(Rejection::Impossible)?;
+                obeys(&own.spec, text, &format!("its group's limits ({})", group.limits()))?;
+                if let Some(shape) = shape_basis(file, group)?.broken_shape(&group.with, text) {
+                    bail!(Rejection::WrongShape(shape.clone()));
+                }
             }
         }
         for (program, args) in self.validators.iter().zip(args) {
@@ -94,6 +95,11 @@ impl<'a> InputRules<'a> {
         }
         Ok(())
     }
+}
+
+/// The spec within which a group's `with` asks for a shape or an end: under `n <= 9`, `n=max` is 9.
+pub fn shape_basis(whole: &SpecFile, group: &Group) -> Result<Spec> {
+    Ok(whole.restricted(&group.require, &[])?.spec)
 }
 
 fn obeys(spec: &Spec, text: &[u8], name: &str) -> Result<(), Rejection> {

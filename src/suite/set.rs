@@ -1,16 +1,16 @@
 //! Gathers single tests into a set, and warns of what is doubtful about it.
 
 use std::collections::{HashMap, HashSet};
+use std::fs;
 
 use anyhow::{Result, bail};
-use refute_generators::Spec;
 
 use super::answer_kinds;
 use super::check_answers::listed;
 use super::jobs::{Job, Need};
-use super::rules::Rejection;
+use super::rules::{Rejection, shape_basis};
 use super::test_builder::BuiltTest;
-use crate::problem::{Group, PlannedTest, Recipe, Test};
+use crate::problem::{Group, PlannedTest, Recipe, SpecFile, Test};
 
 #[derive(Default)]
 pub struct TestSet {
@@ -29,7 +29,9 @@ impl TestSet {
     pub(super) fn gather(
         jobs: Vec<Job>,
         results: Vec<Result<BuiltTest, Rejection>>,
+        groups: &[Group],
     ) -> Result<Self> {
+        check_rules_are_met(groups, &jobs, &results)?;
         let mut set = Self::default();
         set.check_defaults_and_brute(&jobs, &results)?;
         let mut seen: HashMap<_, String> = HashMap::new();
@@ -74,9 +76,15 @@ impl TestSet {
     }
 
     /// Warns of tests that were not drawn in their group's shape, where that cannot be checked.
-    pub(super) fn note_unchecked_shapes(&mut self, spec: &Spec, groups: &[Group]) {
-        for Group { name, with, .. } in groups {
-            let Some(shape) = spec.unchecked_shape(with) else { continue };
+    pub(super) fn note_unchecked_shapes(
+        &mut self,
+        whole: &SpecFile,
+        groups: &[Group],
+    ) -> Result<()> {
+        for group @ Group { name, with, .. } in groups {
+            // This reports a bad rule as its group's.
+            group.spec(whole)?;
+            let Some(shape) = shape_basis(whole, group)?.unchecked_shape(with) else { continue };
             let is_drawn = |at: usize| matches!(self.recipes.get(at), Some(Recipe::Spec { .. }));
             let tests = self.tests.iter().enumerate();
             let others = tests.filter(|(at, test)| test.groups.contains(name) && !is_drawn(*at));
@@ -88,6 +96,28 @@ impl TestSet {
                 ));
             }
         }
+        Ok(())
+    }
+
+    /// Warns of each group with a rule whose tests are all far smaller than its limits allow. Under
+    /// a rule that holds only by luck, just the small draws succeed.
+    pub(super) fn note_small_groups(&mut self, whole: &SpecFile, groups: &[Group]) -> Result<()> {
+        for group in groups.iter().filter(|group| !group.require.is_empty()) {
+            let own = self.tests.iter().filter(|test| test.groups.contains(&group.name));
+            let sizes = own.filter_map(|test| fs::metadata(&test.input).ok());
+            let Some(bytes) = sizes.map(|file| file.len()).max() else { continue };
+            // Each token or letter takes at least a byte.
+            let full = group.spec(whole)?.spec.full_volume();
+            if bytes < full / 4 {
+                self.warnings.push(format!(
+                    "the largest test of the group `{}` has {bytes} bytes, far fewer than its limits ({}) \
+                     may allow; give it a shape in `with` that meets its rule, or tests from a generator",
+                    group.name,
+                    group.limits()
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// Fails if the default plan gave no test. Warns if some of its tests were invalid, or if the
@@ -124,4 +154,28 @@ impl TestSet {
         }
         Ok(())
     }
+}
+
+/// Fails if a group with a rule has no test, because none could be drawn.
+fn check_rules_are_met(
+    groups: &[Group],
+    jobs: &[Job],
+    results: &[Result<BuiltTest, Rejection>],
+) -> Result<()> {
+    for group in groups.iter().filter(|group| !group.require.is_empty()) {
+        let own =
+            jobs.iter().zip(results).filter(|(job, _)| job.entry.groups.contains(&group.name));
+        let mut own = own.map(|(_, result)| result);
+        // An input that only the validator rejects shows that the rule can be met.
+        let is_met = own.clone().any(|result| matches!(result, Ok(_) | Err(Rejection::Invalid(_))));
+        if !is_met && let Some(Err(why)) = own.next() {
+            bail!(
+                "the group `{}` has no tests, as no input was found that obeys {}: {why:#}\n\
+                 Loosen its `require`, or give it tests from a file or a generator",
+                group.name,
+                group.limits()
+            );
+        }
+    }
+    Ok(())
 }

@@ -5,7 +5,7 @@ use refute_generators::{Coverage, Narrowing, Spec, Strictness};
 
 use super::rules::{InputRules, Rejection};
 use super::{SuiteBuilder, TestSet, Verification, answer_kinds};
-use crate::problem::{Group, Recipe, Test};
+use crate::problem::{Recipe, SpecFile, Test};
 use crate::{parallel, run, text};
 
 impl SuiteBuilder<'_> {
@@ -31,27 +31,27 @@ impl SuiteBuilder<'_> {
         })?;
         found.errors.extend(faults.into_iter().flatten());
 
-        let spec = rules.spec.as_ref().map(|file| &file.spec);
-        if let Some(spec) = spec {
-            let whole = coverage(spec, &tests)?;
+        if let Some(file) = &rules.spec {
+            let whole = coverage(&file.spec, &tests)?;
             found.unreached = whole.gaps();
             found.warnings.extend(whole.barely_used(|_| true));
             for (test, recipe) in tests.iter().zip(&recipes) {
-                let Recipe::Spec { with, .. } = recipe else { continue };
+                let Recipe::Spec { with, rules, .. } = recipe else { continue };
                 if problem.plan.iter().any(|planned| planned.name == test.name) {
-                    found.warnings.extend(barely_used_ranges(spec, with, test)?);
+                    found.warnings.extend(barely_used_ranges(file, rules, with, test)?);
                 }
             }
         }
         found.warnings.extend(answer_kinds::warning_of_like_answers(&tests)?);
-        for Group { name, with, .. } in &problem.groups {
+        for group in &problem.groups {
+            let name = &group.name;
             let own: Vec<_> = tests.iter().filter(|test| test.groups.contains(name)).collect();
             if own.is_empty() {
                 found.warnings.push(format!("the group {name} has no tests"));
-            } else if !with.is_empty()
-                && let Some(spec) = spec
+            } else if group.has_limits()
+                && let Some(file) = &rules.spec
             {
-                let gaps = coverage(&spec.narrow(with)?, own)?.narrowed_gaps(spec);
+                let gaps = coverage(&group.spec(file)?.spec, own)?.narrowed_gaps(&file.spec);
                 found
                     .unreached
                     .extend(gaps.iter().map(|gap| format!("in the group {name}, {gap}")));
@@ -62,21 +62,26 @@ impl SuiteBuilder<'_> {
 }
 
 /// Warns of each range in a planned test's `with` of which the test uses only a small part.
-fn barely_used_ranges(spec: &Spec, with: &[Narrowing], test: &Test) -> Result<Vec<String>> {
+fn barely_used_ranges(
+    file: &SpecFile,
+    rules: &[String],
+    with: &[Narrowing],
+    test: &Test,
+) -> Result<Vec<String>> {
     let fields =
         Vec::from_iter(with.iter().filter(|narrowing| narrowing.is_range()).map(Narrowing::field));
     if fields.is_empty() {
         return Ok(Vec::new());
     }
-    let warnings =
-        coverage(&spec.narrow(with)?, [test])?.barely_used(|name| fields.contains(&name));
+    let warnings = coverage(&file.restricted(rules, with)?.spec, [test])?
+        .barely_used(|name| fields.contains(&name));
     Ok(warnings.iter().map(|warning| format!("in test {}, {warning}", test.name)).collect())
 }
 
 /// Says why a test's input is not valid, if it is not.
 fn fault(rules: &InputRules, test: &Test) -> Result<Option<String>> {
     let text = rules.tidy(&text::read_test(&test.input)?);
-    let checked = rules.check(&text, &rules.narrowing(&test.groups), &rules.args(&test.name));
+    let checked = rules.check(&text, &rules.common_group(&test.groups), &rules.args(&test.name));
     let Err(error) = checked else { return Ok(None) };
     let why = error.downcast::<Rejection>().with_context(|| format!("test {}", test.name))?;
     Ok(Some(format!("test {}: {why}", test.name)))

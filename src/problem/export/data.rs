@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::{Package, answer, is_problems_file, numbered, safe_name};
+use super::{Package, answer, group_limits, is_problems_file, numbered, safe_name};
 use crate::problem::{Group, Problem, Scoring, Test, is_scored};
 use crate::{files, text};
 
@@ -50,9 +50,15 @@ pub(super) fn write(package: &mut Package, problem: &Problem, tests: &[Test]) ->
             continue;
         }
         let folder = format!("secret/{number}-{}", safe_name(name));
+        let limits = group_limits::arguments(package, problem, group, &members)?
+            .map(|words| format!("input_validator_flags: \"{}\"\n", words.join(" ")))
+            .unwrap_or_default();
         if group.scoring != Scoring::PerTest {
             writer.write(package, &folder, &members)?;
-            package.write(&format!("data/{folder}/testdata.yaml"), as_a_whole(rounded(*points)))?;
+            package.write(
+                &format!("data/{folder}/testdata.yaml"),
+                as_a_whole(rounded(*points)) + &limits,
+            )?;
             continue;
         }
         // Kattis gives `accept_score` for each test, and DOMjudge once for a whole folder. They
@@ -66,7 +72,7 @@ pub(super) fn write(package: &mut Package, problem: &Problem, tests: &[Test]) ->
         }
         let settings =
             format!("on_reject: continue\nrange: 0 {sum}\ngrader_flags: sum always_accept\n");
-        package.write(&format!("data/{folder}/testdata.yaml"), settings)?;
+        package.write(&format!("data/{folder}/testdata.yaml"), settings + &limits)?;
         for ((number, test), share) in numbered(&members).zip(shares) {
             let own = format!("{folder}/{number}");
             writer.write(package, &own, &[test])?;

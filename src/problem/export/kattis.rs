@@ -41,9 +41,9 @@ fn write(package: &mut Package, problem: &Problem, tests: &[Test]) -> Result<()>
         package.warn(format!("rename the folder `{name}`: Kattis allows only a-z and 0-9 there"));
     }
     let spec = problem.load_spec()?;
-    let spec = spec.as_ref().map(|file| &file.spec);
-    if let Some(spec) = spec {
-        package.write("input_validators/spec.rs", spec.standalone_validator())?;
+    if let Some(spec) = &spec {
+        package
+            .write("input_validators/spec.rs", super::group_limits::validator(problem, spec)?)?;
     }
     if let Some(validator) = &problem.validator {
         programs::adapt(

@@ -1,6 +1,7 @@
 //! Writes a problem in a form that another judge takes.
 
 mod data;
+mod group_limits;
 mod kattis;
 mod latex;
 mod losses;
