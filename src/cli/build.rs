@@ -7,13 +7,16 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::Status;
+use super::contest::{self, Output, Run};
 use super::flags::{BuildFlags, JobsFlag, JsonFlag, ProblemFlag, duration};
 use crate::report::{self, Progress, count};
 use crate::suite::{HardenOptions, HardenReport};
 
 /// Generate, validate and answer a problem's tests
 #[derive(clap::Args)]
-#[command(after_help = "Example: refute build --problem first-chess --out tests")]
+#[command(
+    after_help = "Example: refute build --problem first-chess --out tests\n\nWith a folder of problems as --problem, or as the current folder, it takes each in turn."
+)]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemFlag,
@@ -41,7 +44,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let mut problem = args.problem.require()?;
+    let output = Output { json: args.format.json, html: None };
+    contest::for_each_problem(&args.problem, output, |run| build(&args, run))
+}
+
+fn build(args: &Args, run: &mut Run) -> Result<Status> {
+    let mut problem = run.problem()?;
+    let out = run.folder(&args.out);
     let mut hardened = HardenReport::default();
     if args.harden {
         let progress = Progress::start();
@@ -55,25 +64,28 @@ pub fn run(args: Args) -> Result<Status> {
         drop(progress);
         report::verify::added(&hardened);
 
-        problem = args.problem.require()?;
+        problem = run.problem()?;
     }
     let builder = args.build.builder(&problem, &args.jobs)?;
     let progress = Progress::doing("Building the tests");
-    let set = builder.build(&args.out)?;
+    let set = builder.build(&out)?;
     drop(progress);
     set.warnings.iter().for_each(report::warn);
     let names: Vec<_> = set.tests.iter().map(|test| &test.name).collect();
     let HardenReport { survivors, disagreements, mutants, .. } = hardened;
     let result = json!({
-        "out": args.out, "tests": names, "made": set.made, "warnings": set.warnings,
+        "out": out, "tests": names, "made": set.made, "warnings": set.warnings,
         "survivors": survivors,
         "disagreements": disagreements, "mutants": mutants,
     });
-    args.format.print(&result, || {
-        let (tests, out) = (count(set.tests.len() as u64, "test"), report::path(&args.out));
+    run.print(&result, || {
+        let (tests, out) = (count(set.tests.len() as u64, "test"), report::path(&out));
         format!("Wrote {tests} to {out}; {} had to be made.\n", set.made)
     })?;
-    Ok(Status::passed(
-        disagreements.is_empty() && survivors.iter().all(|survivor| survivor.test.is_some()),
-    ))
+    let passed =
+        disagreements.is_empty() && survivors.iter().all(|survivor| survivor.test.is_some());
+    let doubt = if passed { "" } else { ", but a solution misses its expected verdict" };
+    let outcome = format!("written to {}{doubt}", report::path(&out));
+    run.row.wrote(set.tests.len(), problem.warnings.len() + set.warnings.len(), outcome);
+    Ok(Status::passed(passed))
 }

@@ -5,13 +5,16 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Status;
+use super::contest::{self, Output, Run};
 use super::flags::{BuildFlags, JobsFlag, ProblemFlag};
 use crate::problem::export::{self, Format};
 use crate::report::{self, Progress};
 
 /// Write a problem as a package for another judge
-#[derive(clap::Args)]
-#[command(after_help = "Example: refute export --problem first-chess --format kattis --out chess")]
+#[derive(clap::Args, Clone)]
+#[command(
+    after_help = "Example: refute export --problem first-chess --format kattis --out chess\n\nWith a folder of problems as --problem, or as the current folder, it takes each in turn."
+)]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemFlag,
@@ -27,8 +30,15 @@ pub struct Args {
     jobs: JobsFlag,
 }
 
-pub fn run(mut args: Args) -> Result<Status> {
-    let problem = args.problem.require()?;
+pub fn run(args: Args) -> Result<Status> {
+    contest::for_each_problem(&args.problem, Output::default(), |run| {
+        let out = run.folder_or_zip(&args.out);
+        export(Args { out, ..args.clone() }, run)
+    })
+}
+
+fn export(mut args: Args, run: &mut Run) -> Result<Status> {
+    let problem = run.problem()?;
     (args.format.check)(&problem)?;
     export::check_vacant(&args.out)?;
     if problem.imported {
@@ -41,7 +51,10 @@ pub fn run(mut args: Args) -> Result<Status> {
     drop(progress);
     set.warnings.iter().for_each(report::warn);
     let tests = set.tests;
-    export::write(&problem, &tests, &args.format, &args.out)?.into_iter().for_each(report::warn);
+    let losses = export::write(&problem, &tests, &args.format, &args.out)?;
+    losses.iter().for_each(report::warn);
+    let warnings = problem.warnings.len() + set.warnings.len() + losses.len();
+    run.row.wrote(tests.len(), warnings, format!("written to {}", report::path(&args.out)));
     let count = report::count(tests.len() as u64, "test");
     report::print(&format!("Exported {count} to {}\n", report::path(&args.out)))?;
     Ok(Status::Success)

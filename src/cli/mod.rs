@@ -7,6 +7,7 @@ mod cache;
 mod check;
 
 mod completions;
+mod contest;
 mod export;
 mod flags;
 mod generate;

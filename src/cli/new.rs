@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::Status;
-use crate::problem::Template;
+use crate::problem::{Example, Template};
 use crate::{report, run};
 
 /// Start a problem: a small working one, or a copy of a bundled one
@@ -15,6 +15,9 @@ pub struct Args {
     /// The problem's folder; no file in it is replaced
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// The kind of problem to start with
+    #[arg(long, value_enum, default_value = "plain", conflicts_with = "from")]
+    kind: Example,
     /// Copy this bundled problem, with its test plan and solutions
     #[arg(long, value_name = "P")]
     from: Option<String>,
@@ -22,7 +25,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let template =
-        args.from.as_deref().map_or_else(|| Ok(Template::example()), Template::bundled)?;
+        args.from.as_deref().map_or_else(|| Ok(Template::example(args.kind)), Template::bundled)?;
     // From this call on, Ctrl-C waits for the few files, and so leaves no half of a problem.
     ensure!(!run::interrupted(), "interrupted");
     let written = template.write(&args.folder)?;

@@ -6,18 +6,21 @@ use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 
 use super::Status;
+use super::contest::{self, Output, Run};
 use super::flags::{BuildFlags, HtmlFlag, JobsFlag, JsonFlag, LimitFlags, ProblemFlag, duration};
 use super::grading::GradingFlags;
 use crate::judge::{Judge, Programs, Sources};
 use crate::problem::Verdict;
-use crate::report::html::Judged;
+use crate::report::html::{Judged, PageFile};
 use crate::report::{self, Progress};
 use crate::suite::{self, Verification};
-use crate::{parallel, run};
+use crate::{files, parallel, run};
 
 /// Check that each solution of a problem gets its expected verdict, and that the tests are strong
 #[derive(clap::Args)]
-#[command(after_help = "Example: refute verify --problem first-chess")]
+#[command(
+    after_help = "Example: refute verify --problem first-chess\n\nWith a folder of problems as --problem, or as the current folder, it takes each in turn."
+)]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemFlag,
@@ -51,8 +54,14 @@ struct Results<'a> {
 
 pub fn run(mut args: Args) -> Result<Status> {
     args.build.prefer_sandbox();
-    let page_file = args.page.open()?;
-    let problem = args.problem.require()?;
+    let output = Output { json: args.format.json, html: args.page.html.as_deref() };
+    contest::for_each_problem(&args.problem, output, |run| verify(&args, run))
+}
+
+fn verify(args: &Args, run: &mut Run) -> Result<Status> {
+    let page = run.page();
+    let page_file = page.as_deref().map(PageFile::open).transpose()?;
+    let problem = run.problem()?;
     let limits = args.limits.given().or_those_of(Some(&problem));
     let builder = args.build.builder(&problem, &args.jobs)?;
     let solutions = suite::solutions_to_verify(&problem);
@@ -96,20 +105,20 @@ pub fn run(mut args: Args) -> Result<Status> {
     if run::interrupted() {
         // What was found so far is worth showing, but it verifies nothing.
         let results = Results { passed: false, interrupted: true, found: &found };
-        args.format.print(&results, || {
-            report::verify::unfinished(&problem.name, &found, solutions.len())
-        })?;
+        run.print(&results, || report::verify::unfinished(&problem.name, &found, solutions.len()))?;
         bail!("interrupted");
     }
     ended?;
     found.conclude(limits.cpu);
 
     let passed = found.has_passed();
-    args.format.print(&Results { passed, interrupted: false, found: &found }, || {
+    run.row.verified(&found, problem.warnings.len());
+    run.print(&Results { passed, interrupted: false, found: &found }, || {
         report::verify::describe(&problem.name, &found)
     })?;
     if let Some(file) = page_file {
         file.write(judged.verification_page(&problem.name, &found))?;
+        run.row.page = page.as_deref().map(files::name);
     }
     let unjudged = found.unjudged();
     ensure!(unjudged == 0, "{unjudged} of {} solutions could not be judged", solutions.len());

@@ -3,6 +3,7 @@
 pub mod archive;
 mod bundled;
 mod checker;
+mod contest;
 pub mod cph;
 pub mod export;
 mod folder;
@@ -35,6 +36,7 @@ use anyhow::{Result, bail, ensure};
 
 pub use bundled::names as bundled_names;
 pub use checker::{CheckerChoice, Protocol};
+pub use contest::Contest;
 pub use folder::is_bare;
 pub use graders::Graders;
 pub use groups::{Group, Scoring, groups_of, is_scored};
@@ -47,7 +49,7 @@ pub use scheme::{Acceptance, Combine, Item, Points, Scheme, ScoredTest};
 pub use solution::{Expectation, Rule, Scope, Solution, full_score};
 pub use spec::{SpecFile, load_spec};
 pub use statement::{Sample, StatementFile};
-pub use template::Template;
+pub use template::{Example, Template};
 pub use test_files::{Test, find_inputs, find_tests};
 pub use test_names::{SAMPLES, is_extra, natural_key, possible_answers};
 pub use verdict::Verdict;

@@ -31,12 +31,7 @@ pub(super) fn load(place: &Path) -> Result<Option<Problem>> {
     if !archive::is_zip(place) {
         return load_folder(place).with_context(named);
     }
-    let package = Package { root: archive::unpack_to_cache(place)?.canonicalize()? };
-    let folder = match &package.list(&package.root)?[..] {
-        [only] if only.is_dir() => only.clone(),
-        _ => package.root,
-    };
-    let Some(mut problem) = load_folder(&folder).with_context(named)? else {
+    let Some(mut problem) = load_folder(&unpack(place)?).with_context(named)? else {
         bail!("{} is not a package: it holds no {}", named(), manifest_names());
     };
     let name = place.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -47,9 +42,22 @@ pub(super) fn load(place: &Path) -> Result<Option<Problem>> {
     Ok(Some(problem))
 }
 
-fn load_folder(folder: &Path) -> Result<Option<Problem>> {
+/// The folder in which a zip's package would be: the zip itself, or the one folder in it.
+pub(super) fn unpack(zip: &Path) -> Result<PathBuf> {
+    let package = Package { root: archive::unpack_to_cache(zip)?.canonicalize()? };
+    Ok(match &package.list(&package.root)?[..] {
+        [only] if only.is_dir() => only.clone(),
+        _ => package.root,
+    })
+}
+
+pub(super) fn format_of(folder: &Path) -> Option<&'static Format> {
     let fits = |format: &&Format| format.manifests.iter().any(|name| folder.join(name).is_file());
-    let Some(format) = PACKAGE_FORMATS.iter().find(fits) else { return Ok(None) };
+    PACKAGE_FORMATS.iter().find(fits)
+}
+
+fn load_folder(folder: &Path) -> Result<Option<Problem>> {
+    let Some(format) = format_of(folder) else { return Ok(None) };
     let package = Package { root: folder.canonicalize()? };
     let mut problem =
         Problem { imported: true, is_protocol_stated: true, ..Problem::blank(&package.root) };

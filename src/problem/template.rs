@@ -9,7 +9,20 @@ use refute_solutions::SOURCES;
 use super::{MANIFEST, bundled, did_you_mean};
 use crate::files;
 
-static EXAMPLE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/problem/template");
+static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/problem/template");
+
+/// The kinds of problem that there is a small example of.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Example {
+    /// One right answer, and no groups
+    Plain,
+    /// Groups that have rules and are worth points
+    Subtasks,
+    /// Several right answers, and a program that checks them
+    Checker,
+    /// A program that talks with the solution
+    Interactive,
+}
 
 /// A whole problem that refers to nothing outside its folder.
 pub struct Template {
@@ -17,8 +30,14 @@ pub struct Template {
 }
 
 impl Template {
-    pub fn example() -> Self {
-        Self::of(&EXAMPLE)
+    pub fn example(kind: Example) -> Self {
+        let folder = match kind {
+            Example::Plain => "plain",
+            Example::Subtasks => "subtasks",
+            Example::Checker => "checker",
+            Example::Interactive => "interactive",
+        };
+        Self::of(EXAMPLES.get_dir(folder).expect("each kind has its folder"))
     }
 
     /// A bundled problem, with its solutions moved inside.

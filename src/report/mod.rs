@@ -7,6 +7,7 @@ mod block;
 pub mod cache;
 mod columns;
 mod console;
+pub mod contest;
 mod csv;
 pub mod html;
 pub mod judge;

@@ -15,7 +15,7 @@ use crate::report;
 use crate::run::sandbox_gaps;
 use crate::suite::SuiteBuilder;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct BuildFlags {
     /// A folder to search for headers; may be repeated
     #[arg(short = 'I', value_name = "DIR", help_heading = BUILDING)]

@@ -9,7 +9,7 @@ use super::building::warn_of_sandbox_gaps;
 use crate::problem::{self, Problem, SpecFile};
 use crate::report;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct ProblemFlag {
     /// A bundled problem's name, a problem's folder, or a Kattis, Polygon or Library Checker package [default: this folder, if it has a problem.toml]
     #[arg(long, short, value_name = "P")]

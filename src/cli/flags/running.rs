@@ -12,7 +12,7 @@ use crate::parallel;
 use crate::problem;
 use crate::run::Start;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct JobsFlag {
     /// How many programs to run at once [default: one per core]
     #[arg(long, short, value_name = "N", value_parser = positive::<NonZero<u16>>, help_heading = RUNNING)]

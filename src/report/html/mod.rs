@@ -3,6 +3,7 @@
 //! `maud` escapes whatever is spliced into markup. Text from a program or a file name also goes
 //! through [`listing::visible`] or [`escape`](super::escape), so that nothing in it can hide.
 
+mod contest;
 mod drawing;
 mod evidence;
 mod feedback;
@@ -16,6 +17,7 @@ mod verify;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+pub use contest::contest_page;
 pub use feedback::shared_mistakes;
 pub use file::PageFile;
 pub use judge::Judged;
