@@ -51,7 +51,7 @@ static int changes_new_mapping(long call, const greg_t *registers) {
            is_in_hole(&tape->snapshot, registers[REG_RDI], registers[REG_RSI]);
 }
 
-/* Gives the CPU time of this run alone, as `clock` would in a new process. */
+/* Gives the CPU time of this run alone, without that of earlier runs in this process. */
 static int tells_cpu_time(long call, greg_t *registers) {
     clockid_t id = registers[REG_RDI];
     if (call != SYS_clock_gettime || (id != CLOCK_PROCESS_CPUTIME_ID && id != CLOCK_THREAD_CPUTIME_ID)) return 0;
@@ -95,7 +95,7 @@ static void rewind_after(long code) {
     struct rusage usage;
     syscall(SYS_getrusage, (long)RUSAGE_THREAD, &usage);
     /* Only the parked process can make the later runs cheaper. */
-    if (usage.ru_maxrss > MOST_REWOUND_KIB || should_heed(&tape->costs)) really_exit(code);
+    if (usage.ru_maxrss > MOST_REWOUND_KIB || should_heed(&tape->costs, 1)) really_exit(code);
     drop_pipes();
     for (; tape->open_files; tape->open_files &= tape->open_files - 1)
         own_call(SYS_close, __builtin_ctzl(tape->open_files), 0, 0, 0);

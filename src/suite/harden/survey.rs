@@ -95,7 +95,7 @@ impl Hardening<'_> {
 impl Survey {
     fn note_test(&mut self, at: usize, profile: Profile) {
         self.seen.extend(profile.traits.iter().cloned());
-        for &(measure, value) in &profile.measures {
+        for (measure, value) in profile.measures.iter().cloned() {
             let record = self.records.entry(measure).or_default();
             if value > record.0 {
                 *record = (value, None);
@@ -115,7 +115,7 @@ impl Survey {
         let known = self.seen.len();
         self.seen.extend(profile.traits.iter().cloned());
         let mut is_new = self.seen.len() > known;
-        for &(measure, value) in &profile.measures {
+        for (measure, value) in profile.measures.iter().cloned() {
             let record = self.records.entry(measure).or_default();
             if value > record.0 * CLEAR_LEAD {
                 *record = (value, Some(self.found.len()));
@@ -130,9 +130,9 @@ impl Survey {
 
     /// Gives each record, as a trait, to the input or the test that holds it.
     fn award_records(&mut self) {
-        for (&measure, &(value, holder)) in &self.records {
+        for (measure, &(value, holder)) in &self.records {
             let holds = |(_, profile): &(&usize, &mut Profile)| {
-                profile.measures.contains(&(measure, value))
+                profile.measures.contains(&(measure.clone(), value))
             };
             let profile = match holder {
                 Some(at) => Some(&mut self.found[at].1),
@@ -146,7 +146,7 @@ impl Survey {
             if let Some(profile) = profile
                 && value > 0.0
             {
-                profile.traits.push(Trait::Record(measure));
+                profile.traits.push(Trait::Record(measure.clone()));
             }
         }
     }

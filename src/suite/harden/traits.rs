@@ -1,5 +1,6 @@
 //! What sets one test apart from another, as far as a right solution can show that.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use refute_generators::{Gauges, Generator, Input, Palette, Spec};
@@ -46,8 +47,10 @@ pub enum AnswerKind {
     Text,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Measure {
+    /// The input's tokens and letters, times the part of the answer that is of this kind.
+    SizeWith(AnswerKind),
     /// The edges that the accepted solution of this number takes.
     Work(usize),
     GreatestNumber,
@@ -89,16 +92,24 @@ impl Profiler {
         let size = input.map_or(Size::Medium, |input| self.size_of(input));
         let mut profile = Profile::default();
         let (mut greatest, mut finest) = (0_f64, 0_f64);
+        let mut kinds = BTreeMap::<_, f64>::new();
         for token in tokens(answer).take(TOKENS_SEEN) {
             let number = str::from_utf8(token).ok().and_then(|text| text.parse::<f64>().ok());
             let number = number.filter(|number| number.is_finite());
-            profile.traits.push(Trait::Answer(size, self.kind_of(token, number)));
+            *kinds.entry(self.kind_of(token, number)).or_default() += 1.0;
             if let Some(number) = number
                 && number != 0.0
             {
                 greatest = greatest.max(number.abs());
                 finest = finest.max(number.abs().recip());
             }
+        }
+        let (all, volume) = (kinds.values().sum::<f64>(), input.map_or(0, Input::volume) as f64);
+        for (kind, count) in kinds {
+            if size == Size::Full {
+                profile.measures.push((Measure::SizeWith(kind.clone()), volume * count / all));
+            }
+            profile.traits.push(Trait::Answer(size, kind));
         }
         profile.measures.extend([
             (Measure::GreatestNumber, greatest),
