@@ -51,7 +51,7 @@ pub use spec::{SpecFile, load_spec};
 pub use statement::{Sample, StatementFile};
 pub use template::{Example, Template};
 pub use test_files::{Test, find_inputs, find_tests};
-pub use test_names::{SAMPLES, is_extra, natural_key, possible_answers};
+pub use test_names::{HARDENED, SAMPLES, is_extra, natural_key, possible_answers};
 pub use verdict::Verdict;
 
 use crate::files;

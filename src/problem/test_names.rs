@@ -4,7 +4,7 @@ use std::path::Path;
 
 /// How the names of a problem's samples begin, and those of the tests that `--harden` adds.
 pub const SAMPLES: &str = "samples/";
-pub(super) const HARDENED: &str = "hardened/";
+pub const HARDENED: &str = "hardened/";
 
 /// One way to tell an input from its answer: by a word, as the file's extension or in its name.
 struct Naming {

@@ -90,7 +90,7 @@ pub fn added(HardenReport { survivors, disagreements, mutants, tests, left_out }
     for SurvivingSolution { solution, test, .. } in disagreements {
         let place = test.as_deref().map_or("a valid input".into(), path);
         warn(format_args!(
-            "{solution} should be accepted, but fails on {place}; it or the reference is wrong"
+            "{solution} should be accepted, but fails on {place}; mend it, the reference or the checker, or rule that input out"
         ));
     }
     for SurvivingSolution { solution, runs, .. } in survivors.iter().filter(|it| it.test.is_none())

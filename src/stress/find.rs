@@ -202,7 +202,7 @@ fn strategies(
         hints,
         plan.inputs == InputSource::FormatAndGenerators,
     ));
-    if let (Some(_), Some(build)) = (tester.on_passed, hints.traced)
+    if let (Some(_), Some(build)) = (tester.on_surveyed, hints.traced)
         && build.wait().is_some()
     {
         all =
@@ -255,8 +255,11 @@ fn search(
     let needs_answer =
         (plan.needs_answer || has_guessed_layout) && tester.programs.reference.is_some();
     let doubt = |failure: &Failure| suspect::doubt(tester, failure);
-    let goal =
-        |failure: &Failure| (failure.is_answered || !needs_answer) && doubt(failure) < known_doubt;
+    let goal = |failure: &Failure| {
+        tester.on_surveyed.is_none()
+            && (failure.is_answered || !needs_answer)
+            && doubt(failure) < known_doubt
+    };
     let mut search = Search {
         spec: tester.premises.spec().map(|file| &file.spec),
         shard: plan.shard,

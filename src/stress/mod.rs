@@ -50,4 +50,4 @@ pub use shrink::{InvalidInput, shrink};
 pub use slowest::Slowest;
 pub use strategy::GeneratorProgram;
 pub use suspect::{LEARNED_FORMAT, input_conditions};
-pub use tester::{FaultOnInput, Guidance, OnPassed, Passed, ReferenceFault, Tester};
+pub use tester::{FaultOnInput, Guidance, OnSurveyed, ReferenceFault, Surveyed, Tester};

@@ -26,8 +26,8 @@ pub struct Tester<'a> {
     pub jobs: usize,
     pub guidance: Guidance,
     pub on_event: &'a (dyn Fn(Event) + Sync),
-    /// With this, the search is a *survey*: it traces every run that it can, and tells of each input that passes.
-    pub on_passed: Option<OnPassed<'a>>,
+    /// With this, the search is a *survey*: it traces every run that it can, tells of each input, and goes on past a failure.
+    pub on_surveyed: Option<OnSurveyed<'a>>,
     pub(super) cancel: Cancel<'a>,
     pub(super) traced: Option<SecondBuild>,
     pub(super) sanitized: Option<SecondBuild>,
@@ -46,10 +46,11 @@ pub struct Tester<'a> {
     pub(super) has_compared_cases: AtomicBool,
 }
 
-pub type OnPassed<'a> = &'a (dyn Fn(Passed) + Sync);
+pub type OnSurveyed<'a> = &'a (dyn Fn(Surveyed) + Sync);
 
-/// An input on which the solution agreed with the reference.
-pub struct Passed<'a> {
+/// An input that the reference answered.
+pub struct Surveyed<'a> {
+    pub has_solution_failed: bool,
     pub text: &'a [u8],
     /// The input's structure, if there is a spec.
     pub input: Option<&'a Input>,
@@ -111,7 +112,7 @@ impl<'a> Tester<'a> {
             jobs,
             guidance: Guidance::On,
             on_event: &|_| (),
-            on_passed: None,
+            on_surveyed: None,
             cancel: Cancel::ON_INTERRUPT,
             traced: SecondBuild::traced(&solution.source, &programs.options),
             sanitized: SecondBuild::sanitized(&solution.source, &programs.options),

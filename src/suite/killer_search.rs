@@ -1,6 +1,7 @@
 //! Searches a problem's inputs for one on which a solution fails: drawn from the spec, or printed
 //! by the problem's own generators.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -12,7 +13,7 @@ use crate::problem::{Group, Recipe, SAMPLES, Sample, SpecFile, Test};
 use crate::program::{Program, Source};
 use crate::run::Limits;
 use crate::stress::{
-    self, Event, FaultOnInput, InputFormat, InputSource, NothingTried, OnPassed, Premises,
+    self, Event, FaultOnInput, InputFormat, InputSource, NothingTried, OnSurveyed, Premises,
     ReferenceFault, SearchPlan, Tester,
 };
 use crate::{files, run, text};
@@ -104,12 +105,16 @@ impl KillerSearch {
         self.find(request, None)
     }
 
-    /// A search that traces the solution, and tells of each input that it passes.
-    pub fn survey(&self, request: SearchRequest, on_passed: OnPassed) -> Result<SearchResult> {
-        self.find(request, Some(on_passed))
+    /// A search that traces the solution, and tells of each input.
+    pub fn survey(&self, request: SearchRequest, on_surveyed: OnSurveyed) -> Result<SearchResult> {
+        self.find(request, Some(on_surveyed))
     }
 
-    fn find(&self, request: SearchRequest, on_passed: Option<OnPassed>) -> Result<SearchResult> {
+    fn find(
+        &self,
+        request: SearchRequest,
+        on_surveyed: Option<OnSurveyed>,
+    ) -> Result<SearchResult> {
         let spec = self.spec_of(request.group)?;
         // A generator knows nothing of a group, so it serves only the whole problem.
         let (format, inputs) = match spec {
@@ -135,8 +140,8 @@ impl KillerSearch {
                 ));
             }
         };
-        if on_passed.is_some() {
-            (tester.on_passed, tester.on_event) = (on_passed, &on_event);
+        if on_surveyed.is_some() {
+            (tester.on_surveyed, tester.on_event) = (on_surveyed, &on_event);
         }
         let plan = SearchPlan {
             inputs,
@@ -182,11 +187,15 @@ fn with_saved_input(error: anyhow::Error) -> anyhow::Error {
     else {
         return error;
     };
-    let Ok(mut folder) = files::temporary_folder("search") else { return error };
-    let path = folder.path().join("1.in");
-    if files::write_new(&path, input).is_err() {
-        return error;
-    }
-    files::keep_folder(&mut folder);
+    let Ok(path) = save_aside(input) else { return error };
     anyhow!("{error:#}\nThe input is in {}", path.display())
+}
+
+/// Saves an input that must not become a test, in a temporary folder that stays.
+pub fn save_aside(input: &[u8]) -> Result<PathBuf> {
+    let mut folder = files::temporary_folder("search")?;
+    let path = folder.path().join("1.in");
+    files::write_new(&path, input)?;
+    files::keep_folder(&mut folder);
+    Ok(path)
 }

@@ -119,14 +119,12 @@ impl SuiteBuilder<'_> {
     }
 
     fn make(&self, jobs: Vec<Job>) -> Result<TestSet> {
-        let mut set = self.make_uncapped(jobs)?;
-        if let Some(kept) = harden::kept_tests(self.problem)? {
-            set.keep_defaults(&kept);
-        }
+        let mut set = self.make_uncapped(jobs, false)?;
+        harden::apply_cap(self.problem, &mut set)?;
         Ok(set)
     }
 
-    fn make_uncapped(&self, jobs: Vec<Job>) -> Result<TestSet> {
+    fn make_uncapped(&self, jobs: Vec<Job>, is_hardening: bool) -> Result<TestSet> {
         let name = &self.problem.name;
         ensure!(!jobs.is_empty(), "{name} has no tests: add a spec and a reference, or [[tests]]");
         let builder = TestBuilder::new(self, &jobs)?;
@@ -137,7 +135,7 @@ impl SuiteBuilder<'_> {
         let results = parallel::try_map(jobs.len(), self.jobs, || {
             |at: usize| make(&jobs[at]).with_context(|| format!("test {}", jobs[at].entry.name))
         })?;
-        let set = TestSet::gather(jobs, results, &self.problem.groups)?;
+        let set = TestSet::gather(jobs, results, &self.problem.groups, is_hardening)?;
         if self.problem.kind().is_batch() {
             ensure_not_silent(set.tests.iter().filter_map(|test| test.answer.as_deref()))?;
         }

@@ -110,7 +110,7 @@ impl SuiteBuilder<'_> {
         let mut search = KillerSearch::new(self)?;
         search.programs.options = mutants.options().clone();
         search_survivors(&mut report, &search, None, time, Some(MINIMISE_TIME), on_progress)?;
-        if let Some(traced) = self.reference_to_mutate()?.traced()
+        if let Some(traced) = self.reference_source()?.traced()
             && let Ok(traced) = self.program(&traced)
         {
             on_progress("Looking for lines that no test runs".into());
@@ -121,14 +121,14 @@ impl SuiteBuilder<'_> {
         Ok(report)
     }
 
-    fn reference_to_mutate(&self) -> Result<Source> {
+    pub(super) fn reference_source(&self) -> Result<Source> {
         let reference = self.problem.any_reference().context("--mutants needs a `reference`")?;
         Ok(self.problem.graders.attach(&reference.source))
     }
 
     pub(super) fn mutants(&self, judge: &Judge, on_progress: OnProgress) -> Result<Mutants> {
         on_progress("Building the mutants".into());
-        let mut mutants = Mutants::of(&self.reference_to_mutate()?, &self.options)?;
+        let mut mutants = Mutants::of(&self.reference_source()?, &self.options)?;
         mutants.check_switches(|build| {
             Ok(judge.first_failure(build, 0..judge.tests.len())?.is_none())
         })?;

@@ -10,7 +10,7 @@ use super::check_answers::listed;
 use super::jobs::{Job, Need};
 use super::rules::{Rejection, shape_basis};
 use super::test_builder::BuiltTest;
-use crate::problem::{Group, PlannedTest, Recipe, SpecFile, Test};
+use crate::problem::{Group, HARDENED, PlannedTest, Recipe, SpecFile, Test};
 
 #[derive(Default)]
 pub struct TestSet {
@@ -30,10 +30,11 @@ impl TestSet {
         jobs: Vec<Job>,
         results: Vec<Result<BuiltTest, Rejection>>,
         groups: &[Group],
+        is_hardening: bool,
     ) -> Result<Self> {
         check_rules_are_met(groups, &jobs, &results)?;
         let mut set = Self::default();
-        set.check_defaults_and_brute(&jobs, &results)?;
+        set.check_defaults_and_brute(&jobs, &results, is_hardening)?;
         let mut seen: HashMap<_, String> = HashMap::new();
         let made =
             jobs.into_iter().zip(results).filter_map(|(job, result)| Some((job, result.ok()?)));
@@ -126,14 +127,15 @@ impl TestSet {
         &mut self,
         jobs: &[Job],
         results: &[Result<BuiltTest, Rejection>],
+        is_hardening: bool,
     ) -> Result<()> {
         let all = jobs.iter().filter(|job| job.need != Need::Required).count();
         let named = jobs.iter().map(|job| &job.entry.name).zip(results);
         let mut rejected =
             Vec::from_iter(named.filter_map(|(name, result)| Some((name, result.as_ref().err()?))));
-        // What a validator rejects can still be grown from the problem's own tests.
-        let can_be_grown = jobs.len() > all
-            && rejected.iter().any(|(_, why)| matches!(why, Rejection::Invalid(_)));
+        // Hardening grows valid tests from the samples.
+        let can_be_grown = is_hardening && jobs.len() > all
+            || jobs.iter().any(|job| job.entry.name.starts_with(HARDENED));
         if rejected.len() == all
             && !can_be_grown
             && let Some((name, why)) = rejected.first()

@@ -142,7 +142,7 @@ fn a_build_says_that_most_draws_are_invalid_and_remembers_which() {
         "int main() {{ fputc('.', fopen({log:?}, \"a\")); int n; scanf(\"%d\", &n); return n != 4242; }}"
     );
     folder.write("validator.cpp", format!("#include <cstdio>\n{main}"));
-    folder.write("samples/1.in", "4242\n");
+    folder.write("tests/hardened/1.in", "4242\n");
     folder.refute("build").exits(0).complains("most inputs from the spec are invalid");
     let calls = folder.read("calls").len();
     assert!(calls > 100);

@@ -222,7 +222,12 @@ impl Parser<'_> {
             let remedy = format!("use `{text}[i]`, or sum, min, max, count or distinct");
             return fault(&span, format!("`{text}` has many values here; {remedy}"));
         };
-        Ok((Expr::Operand(position_of(operands, series, fields)), ty))
+        let known = operands.iter().position(|operand| operand.series == series);
+        let position = known.unwrap_or_else(|| {
+            operands.push(Operand { series, fields, zipped: true });
+            operands.len() - 1
+        });
+        Ok((Expr::Operand(position), ty))
     }
 
     fn call(&mut self, name: &str, name_span: Span) -> Checked<(Expr, Type)> {
@@ -253,12 +258,7 @@ impl Parser<'_> {
         }
         self.expect(")")?;
         let span = self.span_from(name_span.start);
-        let mut operands = fold.and_then(|_| self.pending.pop()).unwrap_or_default();
-        if fold.is_some() && operands.is_empty() && name != "sum" {
-            for arg in &mut args {
-                self.count_in_each_row(&mut arg.expr, &mut operands, &arg.span)?;
-            }
-        }
+        let operands = fold.and_then(|_| self.pending.pop()).unwrap_or_default();
         let (terms, ty) = match (name, &args[..]) {
             ("count", [arg]) if matches!(arg.expr, Expr::Operand(_)) => {
                 (vec![Expr::number(1)], Type::Number(0))
@@ -272,44 +272,6 @@ impl Parser<'_> {
                 "these names have one value here; compare them with `!=`, or move this out of the block",
             ),
             _ => Ok((terms[0].clone(), ty)),
-        }
-    }
-
-    /// In `max(count(row, "S"))`, a count over all rows would leave `max` one value. So this turns
-    /// each such count in `expr` into that of one row, and adds the rows to `operands`.
-    fn count_in_each_row(
-        &self,
-        expr: &mut Expr,
-        operands: &mut Pending,
-        span: &Span,
-    ) -> Checked<()> {
-        match expr {
-            Expr::Binary(_, left, right) => {
-                self.count_in_each_row(left, operands, span)?;
-                self.count_in_each_row(right, operands, span)
-            }
-            Expr::Aggregate(id) => {
-                let inner = &self.spec.aggregates[*id];
-                let rows = inner.driver();
-                let field = &self.spec.fields[rows.fields[0]];
-                match &inner.terms[0] {
-                    Expr::Binary(Op::Occurs, text, letter) if **text == Expr::Operand(0) => {
-                        let position = position_of(operands, rows.series, rows.fields.clone());
-                        *expr = Expr::Operand(position).with(Op::Occurs, (**letter).clone());
-                    }
-                    _ if inner.fold == Fold::Sum
-                        && field.block != rows.series.block
-                        && field.array.is_some() =>
-                    {
-                        let message = "this runs over all the rows at once, and has one value; \
-                                       for each row, put a `require` inside their block";
-                        return fault(span, message);
-                    }
-                    _ => {}
-                }
-                Ok(())
-            }
-            _ => Ok(()),
         }
     }
 
@@ -358,15 +320,6 @@ impl Parser<'_> {
         self.spec.aggregates.push(Aggregate { fold, terms, operands, driver, context, streams });
         Expr::Aggregate(self.spec.aggregates.len() - 1)
     }
-}
-
-/// The position of a series among `operands`, to which it is added if it is new.
-fn position_of(operands: &mut Pending, series: Series, fields: Vec<FieldId>) -> usize {
-    let known = operands.iter().position(|operand| operand.series == series);
-    known.unwrap_or_else(|| {
-        operands.push(Operand { series, fields, zipped: true });
-        operands.len() - 1
-    })
 }
 
 /// What a call of the function `name` works out, before any folding, and the call's type.

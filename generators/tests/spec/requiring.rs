@@ -34,9 +34,6 @@ fn a_rule_holds_wherever_it_has_a_meaning() {
         (QUERIES, "op != \"del\"", "1/add 9", "2/add 3/del 1"),
         (QUERIES, "x[i] == i", "2/add 1/del 2", "2/add 1/del 1"),
         (ROWS, "len(row[i]) == 2", "2/aa/a,", "2/aa/a"),
-        (ROWS, "min(count(row, \",\")) == max(count(row, \",\"))", "2/a,/,aa", "2/a,/,,"),
-        (ROWS, "max(count(row, \",\")) <= 1", "2/a,/,aa", "2/a/,,"),
-        (ROWS, "count(count(row, \",\") == 2) == 1", "2/,,/,", "2/,/,"),
         ("s: string(1..5, \"abc\")", "s[i] != \"c\"", "abba", "abc"),
         ("a[3]: 1..9; repeat 1 { i: 1..3 }", "a[i] <= 2", "1 2 2/1", "1 2 3/1"),
     ] {
@@ -102,11 +99,4 @@ fn a_bad_rule_gets_its_column_and_remedy() {
         let error = spec(QUERIES, "").requiring(rule).unwrap_err().to_string();
         assert!(error.starts_with(&format!("line 1, {start}")), "{rule:?} gave {error:?}");
     }
-}
-
-#[test]
-fn the_least_of_one_total_over_rows_is_refused() {
-    let text = "repeat 3 { a[2]: 0..9 }\nrequire min(sum(a)) == max(sum(a))";
-    let error = Spec::parse(text).unwrap_err().to_string();
-    assert!(error.starts_with("line 2, column 13: this runs over all the rows"), "{error}");
 }

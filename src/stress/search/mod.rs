@@ -21,7 +21,7 @@ use refute_generators::Spec;
 
 use super::candidate::Candidate;
 use super::strategy::Strategies;
-use super::{Confirming, Coverage, Event, Failure, OnPassed, Tally, Tester};
+use super::{Confirming, Coverage, Event, Failure, OnSurveyed, Tally, Tester};
 use crate::cancel::Cancel;
 use crate::judge::ReferenceFailure;
 use crate::problem::Verdict;
@@ -58,7 +58,7 @@ pub struct Search<'a> {
     pub jobs: usize,
     pub cancel: Cancel<'a>,
     pub on_event: &'a (dyn Fn(Event) + Sync),
-    pub on_passed: Option<OnPassed<'a>>,
+    pub on_surveyed: Option<OnSurveyed<'a>>,
 }
 
 /// An input on which the solution failed, with its number.
@@ -110,7 +110,7 @@ impl<'a> Search<'a> {
             jobs: tester.jobs,
             cancel: tester.cancel,
             on_event: tester.on_event,
-            on_passed: tester.on_passed,
+            on_surveyed: tester.on_surveyed,
         }
     }
 

@@ -125,7 +125,7 @@ fn search_within(
         jobs,
         cancel: Cancel::NEVER,
         on_event: &|_| (),
-        on_passed: None,
+        on_surveyed: None,
     };
     let (micros, log) = (&AtomicU64::new(0), Mutex::default());
     let mut strategies = strategy::of_spec(

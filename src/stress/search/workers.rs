@@ -19,7 +19,7 @@ use crate::run::{self, Start};
 use crate::stress::candidate::{Candidate, Provenance};
 use crate::stress::strategy::{MakeInput, Strategies};
 use crate::stress::{
-    Event, Executor, Observation, Passed, Trial, TrialLimits, TrialResult, Variant,
+    Event, Executor, Observation, Surveyed, Trial, TrialLimits, TrialResult, Variant,
 };
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
@@ -183,7 +183,8 @@ impl<'a> Workers<'a> {
             return Ok(None);
         };
         // A shape at full size is there to be timed, which takes the ordinary build. A survey times nothing.
-        if !matches!(candidate.provenance, Provenance::Shape(_)) || self.search.on_passed.is_some()
+        if !matches!(candidate.provenance, Provenance::Shape(_))
+            || self.search.on_surveyed.is_some()
         {
             candidate.variant = turn.variant;
         }
@@ -213,11 +214,18 @@ impl<'a> Workers<'a> {
         } else if turn.is_small && is_timed {
             self.lock().costs.note(thread, &input.loads, seen.solution_time + seen.reference_time);
         }
-        if let (Some(on_passed), TrialResult::Passed, Some(Ok(answer))) =
-            (self.search.on_passed, &seen.result, &seen.answer)
+        if let (Some(on_surveyed), TrialResult::Passed | TrialResult::Failed(_), Some(Ok(answer))) =
+            (self.search.on_surveyed, &seen.result, &seen.answer)
         {
             let (text, trace) = (input.candidate.text(), seen.trace.as_ref());
-            on_passed(Passed { text, input: input.candidate.input(), answer, trace });
+            let has_solution_failed = matches!(seen.result, TrialResult::Failed(_));
+            on_surveyed(Surveyed {
+                has_solution_failed,
+                text,
+                input: input.candidate.input(),
+                answer,
+                trace,
+            });
         }
         let is_cancelled = matches!(seen.result, TrialResult::Untried) && cancel.is_set();
         Ok((!is_cancelled).then_some((input, seen)))

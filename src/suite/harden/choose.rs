@@ -87,7 +87,7 @@ impl<'a> Choice<'a> {
 
     /// Adds the best offers, up to `most` tests in all.
     pub fn fill(&mut self, most: usize) {
-        while let Some(best) = self.best(most, |_| true) {
+        while let Some(best) = self.best(most, |offer| !offer.goals.is_empty()) {
             self.take(best);
         }
     }

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use super::choose::{Choice, Goal};
 use super::traits::{Measure, Size, Trait};
 use super::{HardenReport, Hardening, SurvivingSolution, store};
+use crate::suite::killer_search::save_aside;
 
 impl Hardening<'_> {
     /// Fails if the tests that no cap may leave out are too many already.
@@ -39,6 +40,15 @@ impl Hardening<'_> {
             let kept = Vec::from_iter(kept.map(|&at| &*self.tests[at].name));
             report.left_out = planned.len() - kept.len();
             store::save_kept(self.builder.problem, &kept)?;
+        }
+
+        if let Some(input) = &self.reference_failure {
+            let solution = self.builder.reference_source()?.to_string();
+            report.disagreements.push(SurvivingSolution {
+                solution,
+                runs: 0,
+                test: Some(save_aside(input)?),
+            });
         }
 
         let mut killers = Vec::new();

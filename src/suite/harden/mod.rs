@@ -28,7 +28,7 @@ use crate::problem::{Group, Test, Verdict};
 use crate::program::Program;
 use crate::{files, parallel};
 use choose::{Choice, Goal, Offer};
-pub(super) use store::kept_tests;
+pub(super) use store::apply_cap;
 
 /// The survey, and the search for the mutants' killers, get these many times the search time of one solution.
 const SURVEY_TIME: u32 = 2;
@@ -105,6 +105,8 @@ struct Hardening<'a> {
     targets: Vec<Target>,
     /// How many goals there are for listed solutions.
     listed: usize,
+    /// An input on which the reference breaks a limit, or on which the checker rejects its answer. It can be no test.
+    reference_failure: Option<Vec<u8>>,
 }
 
 impl Target {
@@ -130,12 +132,12 @@ impl SuiteBuilder<'_> {
         );
         let search = KillerSearch::new(self)?;
         on_progress("Building the tests".into());
-        let set = if most_tests.is_some() {
+        let mut set = self.make_uncapped(jobs::of(problem)?, true)?;
+        if most_tests.is_some() {
             store::check_list_is_ours(problem)?;
-            self.make_uncapped(jobs::of(problem)?)?
         } else {
-            self.make(jobs::of(problem)?)?
-        };
+            apply_cap(problem, &mut set)?;
+        }
         let mut hardening = Hardening::new(self, search, &set.tests, most_tests)?;
         hardening.check_cap(&set.defaults)?;
         for solution in &problem.solutions {
@@ -190,6 +192,7 @@ impl<'a> Hardening<'a> {
             found: Vec::new(),
             targets: Vec::new(),
             listed: 0,
+            reference_failure: None,
         })
     }
 
@@ -242,7 +245,11 @@ impl<'a> Hardening<'a> {
                 self.found.extend(found[at].take());
             }
             for (number, input) in survey.disagreements {
-                self.add_disagreement(&accepted[number], input);
+                if number == 0 {
+                    self.reference_failure.get_or_insert(input);
+                } else {
+                    self.add_disagreement(&accepted[number], input);
+                }
             }
         }
         Ok(())
@@ -355,10 +362,17 @@ impl<'a> Hardening<'a> {
         let tests = self.found.iter().enumerate().map(write).collect::<Result<Vec<_>>>()?;
         let judge = self.search.judge(&tests)?;
 
+        let reference = self.builder.program(&self.builder.reference_source()?)?;
+        let is_sound = |at: usize| {
+            Ok(self.found[at].answer.is_some() || judge.first_failure(&reference, [at])?.is_none())
+        };
+        let are_sound = parallel::try_map(tests.len(), self.builder.jobs, || is_sound)?;
+
         let mut pairs = Vec::from_iter(
             (0..self.found.len())
                 .flat_map(|at| (0..self.targets.len()).map(move |number| (at, number))),
         );
+        pairs.retain(|&(at, _)| are_sound[at]);
         pairs.sort_by_key(|&(at, _)| self.found[at].input.len());
         let in_time = Cancel::ON_INTERRUPT.within(time);
         let kills = |pair: usize| {

@@ -1,11 +1,11 @@
 //! What hardening leaves in a problem's folder: tests, and the list of those of the default plan that a cap kept.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use crate::problem::Problem;
+use crate::suite::TestSet;
 use crate::{files, text};
 
 const FOLDER: &str = "tests/hardened";
@@ -41,11 +41,13 @@ fn list_of(problem: &Problem) -> PathBuf {
     problem.folder.join(FOLDER).join(KEPT)
 }
 
-/// The names of the default plan's tests that are to be built, unless all are.
-pub fn kept_tests(problem: &Problem) -> Result<Option<HashSet<String>>> {
+/// Leaves out of `set` the tests of the default plan that a cap did not keep.
+pub fn apply_cap(problem: &Problem, set: &mut TestSet) -> Result<()> {
     let path = list_of(problem);
-    let list = path.exists().then(|| text::read(&path)).transpose()?;
-    Ok(list.map(|list| list.lines().map(|line| line.trim().to_owned()).collect()))
+    if path.exists() {
+        set.keep_defaults(&text::read(&path)?.lines().map(|line| line.trim().to_owned()).collect());
+    }
+    Ok(())
 }
 
 /// Fails if the list's place is taken by a file that refute did not write.

@@ -12,7 +12,7 @@ use super::{Found, Hardening};
 use crate::cancel::Cancel;
 use crate::problem::Group;
 use crate::program::Program;
-use crate::stress::Passed;
+use crate::stress::Surveyed;
 use crate::suite::killer_search::SearchRequest;
 use crate::{parallel, text};
 
@@ -21,7 +21,6 @@ const MOST_BYTES: usize = 200 << 20;
 const SMALL_BYTES: usize = 2000;
 /// A record has to be beaten by this factor.
 const CLEAR_LEAD: f64 = 1.2;
-const MINIMISE_TIME: Duration = Duration::from_secs(5);
 
 /// What a survey of one group saw.
 #[derive(Default)]
@@ -77,13 +76,24 @@ impl Hardening<'_> {
             }
 
             let shared = Mutex::new(survey);
-            let on_passed = |Passed { text, input, answer, trace }: Passed| {
-                let profile = profiler.profile(input, answer, trace.map(|trace| (number, trace)));
-                shared.lock().expect("no worker panicked").note_input(text, answer, profile);
-            };
-            let request =
-                SearchRequest { solution, group, time, minimise_time: Some(MINIMISE_TIME) };
-            let killer = self.search.survey(request, &on_passed)?.killer;
+            let smallest_failure = Mutex::new(None::<Vec<u8>>);
+            let on_surveyed =
+                |Surveyed { has_solution_failed, text, input, answer, trace }: Surveyed| {
+                    if has_solution_failed {
+                        let mut smallest = smallest_failure.lock().expect("no worker panicked");
+                        if smallest.as_ref().is_none_or(|smallest| text.len() < smallest.len()) {
+                            *smallest = Some(text.to_vec());
+                        }
+                        return;
+                    }
+                    let profile =
+                        profiler.profile(input, answer, trace.map(|trace| (number, trace)));
+                    shared.lock().expect("no worker panicked").note_input(text, answer, profile);
+                };
+            let request = SearchRequest { solution, group, time, minimise_time: None };
+            // Only a failure on a sample ends a survey.
+            let on_sample = self.search.survey(request, &on_surveyed)?.killer;
+            let killer = on_sample.or(smallest_failure.into_inner().expect("no worker panicked"));
             survey = shared.into_inner().expect("no worker panicked");
             survey.disagreements.extend(killer.map(|input| (number, input)));
         }

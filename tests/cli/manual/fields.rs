@@ -24,7 +24,7 @@ const RESULTS: &[(&str, &str)] = &[
     ("judge", "judge submissions --tests official"),
     ("judge", "judge sol.cpp --tests samples --checker points.py --checker-protocol kattis"),
     ("verify judge", "verify --problem cases --mutants --time 1"),
-    ("build", "build --problem cases --harden"),
+    ("build verify", "build --problem cases --harden"),
     ("contests build", "build --out all"),
     ("validate", "validate --spec input.spec mine.out untidy.in"),
     ("check", "check 1.in mine.out 1.ans"),
