@@ -38,7 +38,7 @@ use crate::judge::{Judge, Programs};
 use crate::problem::{self, Problem, StatementFile, Test};
 use crate::program::{BuildOptions, Source};
 use crate::stress::{Guidance, InputSource, Method, Outcome, SearchPlan};
-use crate::suite::SuiteBuilder;
+use crate::suite::{SuiteBuilder, settle_time_limit};
 use crate::{parallel, text};
 
 /// A solution, and what it is held to. Programs are named as on the command line.
@@ -285,7 +285,11 @@ impl Job {
     }
 
     fn load(&self) -> Result<Option<Problem>> {
-        self.problem.as_deref().map(Problem::load).transpose()
+        let mut problem = self.problem.as_deref().map(Problem::load).transpose()?;
+        if let (Some(problem), None) = (&mut problem, self.options.limits.cpu) {
+            settle_time_limit(problem, &build_options(true), self.jobs, &|_| ())?;
+        }
+        Ok(problem)
     }
 }
 

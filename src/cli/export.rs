@@ -28,13 +28,14 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<Status> {
-    let problem = args.problem.require()?;
+    let mut problem = args.problem.require()?;
     (args.format.check)(&problem)?;
     export::check_vacant(&args.out)?;
     if problem.imported {
         args.build.prefer_sandbox();
     }
     args.build.include_dirs.extend(problem.include_dirs.clone());
+    args.build.settle_time_limit(&mut problem, args.jobs.count())?;
     let builder = args.build.builder(&problem, &args.jobs)?;
     let progress = Progress::doing("Building the tests");
     let set = builder.for_export()?;

@@ -17,7 +17,7 @@ use crate::judge::{GradingPlan, Sources};
 use crate::problem::{self, Nearby, Problem, StatementFile};
 use crate::program::{self, BuildError, DEBUG_INPUT, Source};
 use crate::run::{self, End, Files, Input, Limits, Request};
-use crate::{files, report, text};
+use crate::{files, parallel, report, text};
 
 /// The user is watching and has Ctrl-C, so the time limit is only remarked on.
 const PATIENCE: Duration = Duration::from_secs(24 * 3600);
@@ -59,7 +59,7 @@ pub fn run(mut args: Args) -> Result<Status> {
     } else {
         Beside::default()
     };
-    let problem = args.problem.load()?;
+    let problem = args.problem.load_with_limit(&args.limits, &args.build, parallel::cores())?;
     let statement = beside.statement.as_deref().map(StatementFile::read).transpose()?;
     let limits =
         beside.stated(statement.as_ref(), problem.as_ref())?.limits(args.limits.given(), &|_| ());

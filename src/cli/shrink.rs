@@ -46,7 +46,7 @@ pub fn run(mut args: Args) -> Result<Status> {
         }
         args.setup.complete(finder)?;
     }
-    let (flags, problem) = (&args.setup, args.setup.problem.load()?);
+    let (flags, problem) = (&args.setup, args.setup.load_problem()?);
     let setup = Setup::load(
         &flags.options(args.generator.clone()),
         problem.as_ref(),

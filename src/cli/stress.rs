@@ -118,7 +118,7 @@ fn complete(Args { setup, generator, replay, .. }: &mut Args) -> Result<()> {
 
 fn search(args: &Args) -> Result<Status> {
     let flags = &args.setup;
-    let problem = flags.problem.load()?;
+    let problem = flags.load_problem()?;
     if args.replay {
         let setup = Setup::load(&flags.options(None), problem.as_ref(), Purpose::Replay, &notify)?;
         return run_and_report(flags, &setup, Task::Replay, None);

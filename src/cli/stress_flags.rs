@@ -14,6 +14,7 @@ use crate::cli::flags::{
 use crate::cli::grading::GradingFlags;
 use crate::cli::nearby::main_solution;
 use crate::job::{Beside, Options, Saved};
+use crate::problem::Problem;
 use crate::{report, text};
 
 #[derive(clap::Args)]
@@ -118,6 +119,10 @@ impl StressFlags {
         }
         finder.announce();
         Ok(())
+    }
+
+    pub fn load_problem(&self) -> Result<Option<Problem>> {
+        self.problem.load_with_limit(&self.limits, &self.build, self.jobs.count())
     }
 
     pub fn options(&self, generator: Option<String>) -> Options {

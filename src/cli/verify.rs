@@ -21,6 +21,9 @@ use crate::{parallel, run};
 pub struct Args {
     #[command(flatten)]
     problem: ProblemFlag,
+    /// Run each solution on every test, even once its expected verdict is settled [default with --json and --html]
+    #[arg(long)]
+    all: bool,
     /// Also try the tests on small changes to the reference, and search for inputs that they lack
     #[arg(long)]
     mutants: bool,
@@ -66,16 +69,25 @@ pub fn run(mut args: Args) -> Result<Status> {
     let spec = problem.load_spec()?;
     let spec = spec.as_ref().map(|file| &file.spec);
     let judge = Judge::new(grading.clone(), &tests, None, limits, args.jobs.count())?;
-    let judge = judge.with_scoring(&problem.groups, problem.scheme.as_ref()).with_spec(spec);
+    let mut judge = judge.with_scoring(&problem.groups, problem.scheme.as_ref()).with_spec(spec);
+    found.wants_all_results = args.all || args.format.json || page_file.is_some();
+    if args.limits.time_limit.is_none() {
+        let progress = Progress::start();
+        found.derive_time_limit(&builder, &mut judge, &solutions, &builds, &|source| {
+            progress.set(format!("Timing {}", report::escape(source.to_string())));
+        })?;
+    }
+    let limits = judge.limits;
 
     let mut judged = Judged::new(&tests, limits.cpu, spec);
     let progress = Progress::with_steps(solutions.len() * tests.len());
     let check_all = || {
         progress.set("Trying the checker");
         found.try_checker(&problem, &tests, &grading)?;
+        builder.try_validation_tests(&grading, &mut found)?;
         for (solution, built) in solutions.iter().zip(builds) {
             progress.set(report::escape(solution.source.to_string()));
-            let result = found.add(&problem, &judge, solution, built, || progress.step())?;
+            let result = found.add(&problem, &mut judge, solution, built, || progress.step())?;
             if page_file.is_some() {
                 judged.add(result);
             }
@@ -102,7 +114,7 @@ pub fn run(mut args: Args) -> Result<Status> {
         bail!("interrupted");
     }
     ended?;
-    found.conclude(limits.cpu);
+    found.conclude(&problem, limits.cpu);
 
     let passed = found.has_passed();
     args.format.print(&Results { passed, interrupted: false, found: &found }, || {

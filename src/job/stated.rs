@@ -106,8 +106,10 @@ impl Stated<'_> {
     pub fn unstated_limits(&self, given: GivenLimits) -> Vec<Verdict> {
         let all = || self.limits.iter().map(|&(_, limits)| limits).chain([given]);
         let mut unstated = Vec::new();
-        if self.problem.is_none() {
+        if self.problem.is_none_or(|problem| problem.limit_rule.is_some()) {
             unstated.extend(all().all(|limits| limits.cpu.is_none()).then_some(Verdict::TLE));
+        }
+        if self.problem.is_none() {
             unstated.extend(all().all(|limits| limits.memory.is_none()).then_some(Verdict::MLE));
         }
         unstated

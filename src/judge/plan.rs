@@ -39,6 +39,10 @@ impl GradingPlan {
     pub fn of(problem: &Problem) -> Self {
         let checker = problem.checker.clone();
         let is_default = matches!(checker, CheckerChoice::Builtin(it) if it == Default::default());
+        let mut args_by_test = problem.checker_args_by_test.clone();
+        for test in &problem.validation_tests {
+            args_by_test.extend(test.checker_args.clone().map(|args| (test.name.clone(), args)));
+        }
         Self {
             checker,
             fixed_part: None,
@@ -46,7 +50,7 @@ impl GradingPlan {
             kind: problem.kind(),
             is_checker_named: !is_default,
             args: problem.checker_args.clone(),
-            args_by_test: problem.checker_args_by_test.clone(),
+            args_by_test,
             graders: problem.graders.clone(),
         }
     }

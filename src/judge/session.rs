@@ -11,8 +11,8 @@ use refute_generators::Spec;
 use super::answers::{Prepared, lacks_answer, prepare};
 use super::single::LARGEST_SHOWN;
 use super::{
-    Attempt, BuiltReference, Evidence, FailedCase, Grading, GradingHandle, Role, SolutionResult,
-    TestResult, close, score,
+    Attempt, BuiltReference, Evidence, FailedCase, Grading, GradingHandle, NeededTests, Role,
+    SolutionResult, TestResult, close, score,
 };
 use crate::problem::{Group, Points, Scheme, Test, Verdict};
 use crate::program::{BuildError, Program, Source};
@@ -27,7 +27,7 @@ pub struct Judge<'a> {
     pub tests: &'a [Test],
     files: Prepared,
     grading: Grading,
-    scheme: Scheme,
+    pub scheme: Scheme,
     spec: Option<&'a Spec>,
     pub limits: Limits,
     jobs: usize,
@@ -75,6 +75,19 @@ impl<'a> Judge<'a> {
         built: Result<Program, BuildError>,
         on_test: impl Fn() + Sync,
     ) -> Result<SolutionResult> {
+        let mut all = NeededTests::default();
+        all.add(0..self.tests.len(), &[]);
+        self.judge_needed(built, &all, on_test)
+    }
+
+    /// [`Self::judge`] on those tests that are still `needed` when their turn comes. The result has
+    /// only these, and they do not depend on the number of jobs.
+    pub fn judge_needed(
+        &self,
+        built: Result<Program, BuildError>,
+        needed: &NeededTests,
+        on_test: impl Fn() + Sync,
+    ) -> Result<SolutionResult> {
         let program = match built {
             Ok(program) => program,
             Err(BuildError::Compile { source, message }) => {
@@ -85,36 +98,54 @@ impl<'a> Judge<'a> {
         };
         let (on_test, first_failure) = (&on_test, Mutex::new(None));
         let worker = || self.worker(&program, &first_failure);
+        let still_needed = &Mutex::new(needed.clone());
         let first_runs = parallel::try_map(self.tests.len(), self.jobs, || {
             let mut worker = worker();
             move |index| {
-                worker.first_run(index).inspect(|run| {
-                    if matches!(run, FirstRun::Settled(_)) {
-                        on_test();
-                    }
-                })
+                if !still_needed.lock().expect("no worker panicked").has(index) {
+                    return Ok(FirstRun::Skipped);
+                }
+                let run = worker.first_run(index)?;
+                if let FirstRun::Settled(result) = &run {
+                    still_needed.lock().expect("no worker panicked").note(index, result.verdict);
+                    on_test();
+                }
+                Ok(run)
             }
         })?;
-        let settled = first_runs.into_iter().enumerate().map(|(index, run)| match run {
-            FirstRun::Settled(result) => Ok(result),
-            FirstRun::Doubtful { was_close } => {
-                worker().rerun(index, was_close).inspect(|_| on_test())
+        // The workers heard of results in any order, so what is needed is decided again, in order.
+        let (mut needed, mut tests) = (needed.clone(), Vec::new());
+        for (index, run) in first_runs.into_iter().enumerate() {
+            if !needed.has(index) {
+                continue;
             }
-        });
-        let mut tests = settled.collect::<Result<Vec<_>>>()?;
+            let result = match run {
+                FirstRun::Settled(result) => result,
+                FirstRun::Doubtful { was_close } => {
+                    worker().rerun(index, was_close).inspect(|_| on_test())?
+                }
+                FirstRun::Skipped => worker().rerun(index, false).inspect(|_| on_test())?,
+            };
+            needed.note(index, result.verdict);
+            tests.push(result);
+        }
         score::check(&self.scheme, &tests)?;
 
-        let first_failure = first_failure.into_inner().expect("no worker panicked");
-        if let Some((index, evidence)) = &first_failure {
-            tests[*index].name_case(self.failed_case(evidence));
+        let (mut verdict, mut evidence) = (Verdict::AC, None);
+        if let Some(failure) = tests.iter_mut().find(|test| test.verdict != Verdict::AC) {
+            verdict = failure.verdict;
+            evidence = first_failure.into_inner().expect("no worker panicked").map(|(_, own)| own);
+            failure.name_case(evidence.as_ref().and_then(|evidence| self.failed_case(evidence)));
         }
-        let verdict =
-            first_failure.as_ref().map_or(Verdict::AC, |&(index, _)| tests[index].verdict);
         Ok(SolutionResult {
             verdict: Some(verdict),
-            evidence: first_failure.map(|(_, evidence)| evidence),
+            evidence,
             ..self.result(program.source.to_string(), tests)
         })
+    }
+
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        self.tests.iter().position(|test| test.name == name)
     }
 
     /// The first test in `order` on which `program` fails, and how. Many may be asked at once.
@@ -185,6 +216,7 @@ impl<'a> Judge<'a> {
 }
 
 enum FirstRun {
+    Skipped,
     Settled(TestResult),
     Doubtful { was_close: bool },
 }

@@ -45,6 +45,14 @@ pub enum Validity {
     Cancelled,
 }
 
+/// A validator crashed or hung. This has the account of it.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{0}\nA crash says nothing of the input. To reject one, a validator fails an assertion or \
+     exits with a status other than 0"
+)]
+pub struct ValidatorCrash(String);
+
 impl<'a> Validator<'a> {
     pub fn new(program: &'a Program, protocol: Protocol, start: Start) -> Self {
         Self { program, protocol, runner: Runner::new(&program.executable, start) }
@@ -64,11 +72,7 @@ impl<'a> Validator<'a> {
             End::Exited(0 | KATTIS_VALID) => Validity::Valid,
             _ if outcome.end == End::Cancelled || run::interrupted() => Validity::Cancelled,
             end if is_rejection(source, end, &said) => Validity::Invalid(account()),
-            _ => bail!(
-                "{}\nA crash says nothing of the input. To reject one, a validator fails an \
-                 assertion or exits with a status other than 0",
-                account().trim_end()
-            ),
+            _ => bail!(ValidatorCrash(account().trim_end().into())),
         })
     }
 }

@@ -10,7 +10,8 @@ use super::test_names::SAMPLES;
 use super::toml_error::explain;
 use super::{
     CheckerChoice, DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, Graders, Group, MANIFEST, Planning,
-    Problem, Protocol, Reference, Test, groups, groups_of, hint, plan, solution, test_files,
+    Problem, Protocol, Reference, Test, ValidationKind, ValidationTest, groups, groups_of, hint,
+    plan, solution, test_files,
 };
 use crate::program::Source;
 use crate::run::Limits;
@@ -46,7 +47,7 @@ struct Manifest {
     input_file: Option<String>,
     output_file: Option<String>,
     spec: Option<String>,
-    validator: Option<String>,
+    validator: Option<Paths>,
     reference: Option<String>,
     brute: Option<String>,
     #[serde(default)]
@@ -64,6 +65,15 @@ enum Paths {
     Many(Vec<String>),
 }
 
+impl Paths {
+    fn all(&self) -> &[String] {
+        match self {
+            Self::One(path) => std::slice::from_ref(path),
+            Self::Many(paths) => paths,
+        }
+    }
+}
+
 pub(super) fn load(folder: &Path) -> Result<Problem> {
     let path = folder.join(MANIFEST);
     let text = text::read(&path)?;
@@ -75,7 +85,8 @@ pub fn is_bare(folder: &Path) -> bool {
     let Ok(manifest) = parse(&text::read_lossy(&folder.join(MANIFEST))) else { return false };
     let Manifest { spec, reference, brute, validator, interactor, .. } = &manifest;
     manifest.version >= 2
-        && [spec, reference, brute, validator, interactor].iter().all(|path| path.is_none())
+        && validator.is_none()
+        && [spec, reference, brute, interactor].iter().all(|path| path.is_none())
         && manifest.tests.is_empty()
         && manifest.checker.is_none_or(|name| !folder.join(name).is_file())
 }
@@ -147,7 +158,14 @@ fn resolve(manifest: Manifest, folder: &Path) -> Result<Problem> {
     let blank = Problem::blank(&Path::new(".").join(folder).canonicalize()?);
     let stream_file =
         |key, name: Option<String>| name.as_deref().map(super::file_name).transpose().context(key);
+    let validators = manifest.validator.iter().flat_map(Paths::all);
+    let validators =
+        validators.map(|path| program("validator", path)).collect::<Result<Vec<_>>>()?;
+    let mut faults = Vec::new();
+    let validation_tests = validation_tests(folder, &validators, &mut faults)?;
     Ok(Problem {
+        faults,
+        validation_tests,
         title: manifest.title.unwrap_or_else(|| blank.name.clone()),
         warnings,
         checker_args: manifest.checker_args,
@@ -157,7 +175,8 @@ fn resolve(manifest: Manifest, folder: &Path) -> Result<Problem> {
         ),
         checker,
         spec: manifest.spec.map(|path| locate(folder, "spec", &path)).transpose()?,
-        validator: optional("validator", manifest.validator)?,
+        validator: validators.first().cloned(),
+        more_validators: validators.into_iter().skip(1).collect(),
         reference: optional("reference", manifest.reference)?.map(Reference::from),
         brute: optional("brute force", manifest.brute)?.map(Reference::from),
         solutions,
@@ -180,12 +199,11 @@ fn resolve(manifest: Manifest, folder: &Path) -> Result<Problem> {
 fn graders(folder: &Path, table: &HashMap<String, Paths>) -> Result<Graders> {
     let mut graders = Graders::default();
     for (language, paths) in table {
-        let paths = match paths {
-            Paths::One(path) => std::slice::from_ref(path),
-            Paths::Many(paths) => paths,
-        };
-        let files =
-            paths.iter().map(|path| locate(folder, "grader", path)).collect::<Result<Vec<_>>>()?;
+        let files = paths
+            .all()
+            .iter()
+            .map(|path| locate(folder, "grader", path))
+            .collect::<Result<Vec<_>>>()?;
         // A misspelt language would leave its solutions without a grader, and so not compiling.
         let sources = files.iter().filter_map(|file| Source::file(file).ok());
         let keys = Vec::from_iter(sources.filter_map(|it| it.language_key()));
@@ -212,6 +230,22 @@ fn own_tests(folder: &Path, groups: &[Group]) -> Result<Vec<Test>> {
             tests.push(Test { groups: groups_of(groups, &name)?, name, ..test });
         }
     }
+    Ok(tests)
+}
+
+fn validation_tests(
+    root: &Path,
+    validators: &[Source],
+    faults: &mut Vec<String>,
+) -> Result<Vec<ValidationTest>> {
+    let mut tests = Vec::new();
+    for kind in ValidationKind::ALL {
+        let folder = root.join(kind.folder());
+        if folder.is_dir() {
+            tests.extend(kind.tests_among(&folder, &test_files::files_under(&folder)?, faults));
+        }
+    }
+    tests.iter_mut().for_each(|test| test.validators = validators.into());
     Ok(tests)
 }
 

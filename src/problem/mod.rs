@@ -26,6 +26,7 @@ mod template;
 mod test_files;
 mod test_names;
 mod toml_error;
+mod validation_tests;
 mod verdict;
 
 use std::collections::HashMap;
@@ -40,7 +41,7 @@ pub use graders::Graders;
 pub use groups::{Group, Scoring, groups_of, is_scored};
 pub use inputs::Inputs;
 pub use kind::Kind;
-pub use limits::{DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, memory_limit, time_limit};
+pub use limits::{DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, LimitRule, memory_limit, time_limit};
 pub use nearby::{Nearby, is_named_as_generator, is_spec};
 pub use plan::{PlannedTest, Planning, Recipe, seed_of, seeded_args};
 pub use scheme::{Acceptance, Combine, Item, Points, Scheme, ScoredTest};
@@ -50,6 +51,7 @@ pub use statement::{Sample, StatementFile};
 pub use template::Template;
 pub use test_files::{Test, find_inputs, find_tests};
 pub use test_names::{is_extra, natural_key, possible_answers};
+pub use validation_tests::{ValidationKind, ValidationTest};
 pub use verdict::Verdict;
 
 use crate::files;
@@ -75,6 +77,9 @@ pub struct Problem {
     /// What makes `verify` fail, whatever the solutions do.
     pub faults: Vec<String>,
     pub limits: Limits,
+    /// How to derive the time limit of a package that states none. Until that is done, `limits`
+    /// has the usual one.
+    pub limit_rule: Option<LimitRule>,
     pub checker: CheckerChoice,
     /// True if the problem names its checker's protocol, so that this is no guess.
     pub is_protocol_stated: bool,
@@ -95,8 +100,13 @@ pub struct Problem {
     pub spec: Option<PathBuf>,
     /// Judges any input, whether or not it is a test.
     pub validator: Option<Source>,
-    /// A package's other validators, which judge only its tests.
+    /// The other validators. Those of a package may be meant only for its tests.
     pub more_validators: Vec<Source>,
+    /// The names of a package's validators that cannot run here.
+    pub unrun_validators: Vec<String>,
+    /// The same for its solutions.
+    pub unrun_solutions: Vec<String>,
+    pub validation_tests: Vec<ValidationTest>,
     /// Under Kattis's protocol a validator accepts only by exiting with 42.
     pub validator_protocol: Protocol,
     /// A validator's arguments for one test, by the names of the test and the validator.
@@ -177,6 +187,7 @@ impl Problem {
             warnings: Vec::new(),
             faults: Vec::new(),
             limits: Limits::new(DEFAULT_TIME_LIMIT, DEFAULT_MEMORY_LIMIT),
+            limit_rule: None,
             checker: Default::default(),
             is_protocol_stated: false,
             checker_args: Vec::new(),
@@ -190,6 +201,9 @@ impl Problem {
             spec: None,
             validator: None,
             more_validators: Vec::new(),
+            unrun_validators: Vec::new(),
+            unrun_solutions: Vec::new(),
+            validation_tests: Vec::new(),
             validator_protocol: Protocol::default(),
             validator_args: HashMap::new(),
             graders: Graders::default(),

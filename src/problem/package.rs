@@ -9,6 +9,8 @@ use crate::files;
 use crate::program::{Source, is_header};
 use crate::text;
 
+pub(super) const NO_TOOLCHAIN: &str = "as no compiler or interpreter for it is installed";
+
 /// One judge's way to lay out a problem. A new format goes into [`PACKAGE_FORMATS`].
 pub(super) struct Format {
     /// A folder that holds any of these files is a package in this format.
@@ -151,7 +153,8 @@ impl Problem {
             let as_built =
                 if wants_pypy { source.clone().preferring_pypy() } else { source.clone() };
             if !as_built.has_toolchain() {
-                unbuilt.push(name);
+                unbuilt.push(source.name_and_language());
+                self.unrun_solutions.push(name);
                 continue;
             }
             if wants_pypy && source.lacks_pypy() && solution.likeliest_verdict() != Verdict::TLE {
@@ -160,7 +163,7 @@ impl Problem {
             }
             self.solutions.push(solution);
         }
-        self.leave_out("as no compiler or interpreter for it is installed", &unbuilt);
+        self.leave_out(NO_TOOLCHAIN, &unbuilt);
         if !slowed.is_empty() {
             self.warnings.push(format!(
                 "PyPy is not installed, so these run under CPython and may time out: {}",

@@ -89,6 +89,14 @@ impl Solution {
         self.wanted()[0]
     }
 
+    /// Whether a timeout on some test may be as expected.
+    pub fn may_time_out(&self) -> bool {
+        self.rules().any(|rule| {
+            matches!(rule, Rule::Overall { wanted, tolerated }
+                if wanted.contains(&TLE) || tolerated.contains(&TLE))
+        })
+    }
+
     pub fn is_partial(&self) -> bool {
         self.rules().any(|rule| matches!(rule, Rule::PartialScore))
     }

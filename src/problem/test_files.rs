@@ -116,7 +116,7 @@ pub(super) fn scan(root: &Path) -> Result<Vec<Test>> {
     Ok(tests)
 }
 
-fn files_under(root: &Path) -> Result<Vec<PathBuf>> {
+pub(super) fn files_under(root: &Path) -> Result<Vec<PathBuf>> {
     let (mut found, mut folders, mut seen) = (Vec::new(), vec![root.to_owned()], HashSet::new());
     while let Some(folder) = folders.pop() {
         let context = || format!("cannot read the folder {}", folder.display());

@@ -7,7 +7,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use super::language::Language;
 use super::parts::{self, GraderFile};
 use super::source::{Form, Source};
-use super::tool;
+use super::{checktestdata, tool};
 use crate::text;
 
 /// Libraries that are installed for CPython alone.
@@ -106,7 +106,23 @@ impl Source {
 
     /// Whether its compiler or interpreter is installed, if it needs one.
     pub(crate) fn has_toolchain(&self) -> bool {
-        self.language().is_none_or(|language| language.tool().is_ok())
+        if self.is_checktestdata() {
+            return checktestdata::is_installed();
+        }
+        self.language().is_none_or(Language::is_installed)
+    }
+
+    /// Its compiler or interpreter.
+    pub(crate) fn tool(&self) -> Option<&'static Path> {
+        self.language()?.tool().ok()
+    }
+
+    /// Its name, with that of its language.
+    pub(crate) fn name_and_language(&self) -> String {
+        match self.language() {
+            Some(language) => format!("{self} ({})", language.name),
+            None => self.to_string(),
+        }
     }
 
     /// The key of the language whose graders it takes.

@@ -92,7 +92,7 @@ impl Language {
 
     /// Whether `file` can be a source of a program in this language.
     pub fn builds(&self, file: &Path) -> bool {
-        let pairs = [("cpp", "c"), ("pypy", "python")];
+        let pairs = [("cpp", "c"), ("pypy", "python"), ("python2", "python")];
         Self::by_ending(file)
             .is_some_and(|own| own.key == self.key || pairs.contains(&(&self.key, &own.key)))
     }
@@ -158,6 +158,11 @@ impl Language {
     /// The compiler or interpreter, whatever the current folder holds.
     pub fn tool(&self) -> Result<&Path> {
         self.tool_from(Place::Root)
+    }
+
+    /// Whether it has a tool. A version manager's wrapper with nothing behind it is none.
+    pub fn is_installed(&self) -> bool {
+        self.tool().is_ok_and(|tool| self.unwrap.is_empty() || !tool::is_script(tool))
     }
 
     /// The compiler or interpreter that a version manager chooses in `place`, looked up once.

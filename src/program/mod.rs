@@ -3,6 +3,7 @@
 mod access;
 mod advice;
 mod cargo;
+pub(crate) mod checktestdata;
 mod compile;
 mod crash;
 mod debugger;
@@ -16,6 +17,7 @@ mod mirror;
 mod parts;
 pub(crate) mod portability;
 mod project;
+mod python2;
 mod reach;
 mod recipe;
 mod scripts;
@@ -100,6 +102,12 @@ impl From<io::Error> for BuildError {
 /// Builds `source`, or finds it in the cache. Any number of builds may run side by side.
 pub fn build(source: &Source, options: &BuildOptions) -> Result<Program, BuildError> {
     source.files().for_each(changes::depend_on);
+    if let Some(path) = source.path()
+        && source.is_checktestdata()
+    {
+        let script = build(&checktestdata::convert(source, path)?, options)?;
+        return Ok(Program { source: source.clone(), ..script });
+    }
     let options = &mut options.clone();
     if let Some(folders) = &source.package_dirs {
         options.sandbox |= !options.trust_packages;

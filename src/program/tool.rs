@@ -112,7 +112,7 @@ pub fn behind_wrapper(tool: &Path, args: &[String], place: Place) -> Option<Path
     Some(PathBuf::from(answer)).filter(|path| path.is_file())
 }
 
-fn is_script(path: &Path) -> bool {
+pub fn is_script(path: &Path) -> bool {
     let mut start = [0; 2];
     File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && &start == b"#!"
 }

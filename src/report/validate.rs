@@ -5,7 +5,7 @@ use std::path::Path;
 use refute_generators::{InputError, Place, Reading};
 use serde::Serialize;
 
-use super::{BAD, Block, GOOD, count, escape, paint, thousands};
+use super::{BAD, Block, GOOD, count, escape, escape_lines, paint, thousands};
 
 #[derive(Default, Serialize)]
 pub struct ValidationReport {
@@ -15,7 +15,7 @@ pub struct ValidationReport {
 #[derive(Serialize)]
 pub struct CheckedInput {
     path: String,
-    valid: bool,
+    pub valid: bool,
     error: Option<Fault>,
     warnings: Vec<Remark>,
 }
@@ -32,8 +32,9 @@ struct Fault {
 
 #[derive(Serialize)]
 struct Remark {
-    line: usize,
-    column: usize,
+    /// A validator's objection has no place.
+    line: Option<usize>,
+    column: Option<usize>,
     message: String,
 }
 
@@ -58,7 +59,11 @@ impl ValidationReport {
 
 impl CheckedInput {
     pub fn new(path: &Path, outcome: Result<Reading, InputError>) -> Self {
-        let remark = |Place { line, column }, message| Remark { line, column, message };
+        let remark = |Place { line, column }, message| Remark {
+            line: Some(line),
+            column: Some(column),
+            message,
+        };
         let forgiven = outcome.iter().flat_map(|reading| &reading.warnings);
         Self {
             path: path.display().to_string(),
@@ -72,6 +77,17 @@ impl CheckedInput {
         }
     }
 
+    pub fn without_fault(path: &Path) -> Self {
+        Self { path: path.display().to_string(), valid: true, error: None, warnings: Vec::new() }
+    }
+
+    /// Notes a validator's account of why the input is invalid.
+    pub fn reject(&mut self, message: String) {
+        let remark = Remark { line: None, column: None, message };
+        self.valid = false;
+        self.error = Some(Fault { remark, spec_line: None, offset: 0 });
+    }
+
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         self.warnings.iter().map(|remark| format!("{}, which --strict refuses", self.tell(remark)))
     }
@@ -79,6 +95,9 @@ impl CheckedInput {
     /// The fault, with its line of `input` and the rule's line of `spec`. Nothing if there is none.
     pub fn text(&self, input: &[u8], spec: &str) -> String {
         let Some(Fault { remark, spec_line, offset }) = &self.error else { return String::new() };
+        if remark.line.is_none() {
+            return self.tell(remark) + "\n";
+        }
         let mut block = Block::default().line_at("input", input, *offset);
         if let Some(line) = *spec_line {
             let rule = spec.lines().nth(line - 1).unwrap_or_default();
@@ -89,7 +108,10 @@ impl CheckedInput {
 
     /// A remark in the form that editors jump to.
     fn tell(&self, Remark { line, column, message }: &Remark) -> String {
-        format!("{}:{line}:{column}: {}", self.name(), escape(message))
+        match line.zip(*column) {
+            Some((line, column)) => format!("{}:{line}:{column}: {}", self.name(), escape(message)),
+            None => format!("{}: {}", self.name(), escape_lines(message)),
+        }
     }
 
     fn name(&self) -> String {

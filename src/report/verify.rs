@@ -31,9 +31,10 @@ pub fn unfinished(name: &str, found: &Verification, solutions: usize) -> String 
 
 fn details(found: &Verification) -> String {
     let mut lines: Vec<_> =
-        found.solutions.iter().flat_map(|checked| solution(checked, &found.overruns)).collect();
+        found.solutions.iter().flat_map(|checked| solution(checked, found)).collect();
     lines.extend((!lines.is_empty()).then(String::new));
     lines.extend(found.timing.as_ref().map(timing));
+    lines.extend(derived_limit(found));
     let lists = [
         (NOTICE, "unreached:", &found.unreached),
         (NOTICE, "warning:", &found.warnings),
@@ -57,8 +58,35 @@ pub(super) fn outcome(found: &Verification) -> String {
     if bad.is_empty() { "passes".into() } else { format!("has {}", bad.join(" and ")) }
 }
 
-/// What the tests were shown to do.
+/// What the tests were shown to do, and what was not tried.
 pub(super) fn extent(found: &Verification) -> String {
+    let mut parts = vec![kills(found)];
+    if found.validation_tests > 0 {
+        let tests = count(found.validation_tests as u64, "test");
+        parts.push(format!("the validators and the checker were tried on {tests} of their own"));
+    }
+    let stopped = found.solutions.iter().filter(|checked| found.untried(&checked.result) > 0);
+    if let stopped @ 1.. = stopped.count() {
+        let solutions = count(stopped as u64, "solution");
+        parts.push(format!("{solutions} stopped early (--all runs every test)"));
+    }
+    if !found.unrun_solutions.is_empty() {
+        let solutions = count(found.unrun_solutions.len() as u64, "solution");
+        parts.push(format!("{solutions} cannot run here"));
+    }
+    if !found.unrun_validators.is_empty() {
+        let names = escape(found.unrun_validators.join(", "));
+        parts.push(format!("no input was checked by {names}, which cannot run here"));
+    }
+    parts.join("; ")
+}
+
+pub(super) fn derived_limit(found: &Verification) -> Option<String> {
+    let derived = escape(found.measurement.derived.as_ref()?.to_string());
+    Some(format!("The package states no time limit, so it is {derived}"))
+}
+
+fn kills(found: &Verification) -> String {
     let is_wrong = |it: &&CheckedSolution| it.expect != Verdict::AC;
     let wrong = found.solutions.iter().filter(is_wrong);
     let killed =
@@ -106,7 +134,7 @@ pub fn added(HardenReport { survivors, mutants, tests }: &HardenReport) {
     }
 }
 
-fn solution(checked: &CheckedSolution, overruns: &[Overrun]) -> Vec<String> {
+fn solution(checked: &CheckedSolution, found: &Verification) -> Vec<String> {
     let CheckedSolution { expect, surprise, result, is_unbuilt } = checked;
     let mark = match surprise {
         None => paint(GOOD, "ok  "),
@@ -125,21 +153,30 @@ fn solution(checked: &CheckedSolution, overruns: &[Overrun]) -> Vec<String> {
             if test.verdict == *expect { name } else { format!("{name} ({})", test.verdict) }
         });
         let names = names.chain((killers.len() > KILLERS_SHOWN).then(|| "...".into()));
-        let label = format!("killed by {} of {}:", killers.len(), result.tests.len());
+        let label = format!("killed by {} of {}:", killers.len(), found.tests);
         lines.push(format!("     {} {}", paint(DIM, label), Vec::from_iter(names).join(", ")));
+    }
+    let untried = found.untried(result);
+    if untried > 0 {
+        let label = paint(DIM, "stopped early:");
+        lines.push(format!("     {label} not tried on {untried} of the {} tests", found.tests));
     }
     if !result.groups.is_empty() && !is_unbuilt {
         let group = |it: &GroupResult| format!("{} {}/{}", escape(&it.name), it.passed, it.tests);
         let groups = Vec::from_iter(result.groups.iter().map(group)).join(", ");
         lines.push(format!(
             "     {} {groups}; {} of {} points",
-            paint(DIM, "passes in groups:"),
+            paint(
+                DIM,
+                if untried > 0 { "passes in groups, at least:" } else { "passes in groups:" }
+            ),
             result.score,
             result.max_score
         ));
     }
     lines.extend(
-        overruns
+        found
+            .overruns
             .iter()
             .filter(|it| it.solution == result.path)
             .map(|it| format!("     {}", overrun(it))),
@@ -155,16 +192,17 @@ pub(super) fn overrun(Overrun { test, times_limit, .. }: &Overrun) -> String {
 }
 
 pub(super) fn timing(
-    Timing { solution, test, cpu_ms, limit_ms, suggested_limit_ms }: &Timing,
+    Timing { solution, test, cpu_ms, limit_ms, suggested_limit_ms, derived }: &Timing,
 ) -> String {
     let time = |ms: &u64| seconds(Duration::from_millis(*ms));
+    let suggestion = format!(". Suggested limit: {}", time(suggested_limit_ms));
     format!(
-        "Slowest accepted run: {} ({} on {}), {}% of the {} limit. Suggested limit: {}",
+        "Slowest accepted run: {} ({} on {}), {}% of the {} limit{}",
         time(cpu_ms),
         escape(solution),
         escape(test),
         cpu_ms * 100 / limit_ms.max(&1),
         time(limit_ms),
-        time(suggested_limit_ms)
+        if *derived { "" } else { &suggestion }
     )
 }

@@ -27,7 +27,11 @@ impl Limits {
 
     /// These limits, with at most `cpu` time.
     pub(crate) fn cut_to(self, cpu: Duration) -> Self {
-        Self { output: self.output, ..Self::new(self.cpu.min(cpu), self.memory) }
+        self.with_cpu(self.cpu.min(cpu))
+    }
+
+    pub(crate) fn with_cpu(self, cpu: Duration) -> Self {
+        Self { output: self.output, ..Self::new(cpu, self.memory) }
     }
 }
 

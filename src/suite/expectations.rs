@@ -1,5 +1,7 @@
 //! Holds a solution's results to what its problem expects of it.
 
+use std::collections::HashSet;
+
 use crate::judge::{SolutionResult, TestResult};
 use crate::problem::{Expectation, Problem, Rule, Scope, Solution, Test, Verdict};
 
@@ -41,9 +43,9 @@ fn shortfall(
         Rule::Required(verdicts) => (!runs.any(|run| verdicts.contains(&run.verdict)))
             .then(|| format!("no test{place} gives {}", either(verdicts))),
         Rule::InGroup { group, verdict } => {
-            let in_group =
-                result.tests.iter().zip(tests).filter(|(_, test)| test.groups.contains(group));
-            let mut runs = in_group.map(|(run, _)| run);
+            let in_group = tests.iter().filter(|test| test.groups.contains(group));
+            let names = HashSet::<_>::from_iter(in_group.map(|test| &test.name));
+            let mut runs = runs.filter(|run| names.contains(&run.name));
             if *verdict != Verdict::AC {
                 return (!runs.any(|run| run.verdict == *verdict))
                     .then(|| format!("no test in the group {group} gives {verdict}"));

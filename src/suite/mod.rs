@@ -14,14 +14,17 @@ mod input;
 mod jobs;
 mod killer_search;
 mod mutants;
+mod needed_tests;
 mod overrun;
 mod publish;
 mod rules;
 mod set;
 mod test_builder;
+mod time_limit;
 mod verify;
 mod verify_checker;
 mod verify_data;
+mod verify_validation;
 
 use std::path::{Path, absolute};
 
@@ -39,6 +42,7 @@ pub use overrun::Overrun;
 use rules::Rejection;
 pub use set::TestSet;
 use test_builder::TestBuilder;
+pub use time_limit::{settle_time_limit, underived_limit};
 pub use verify::{CheckedSolution, Timing, Verification, solutions_to_verify};
 
 /// Called with a few words on each step as it begins.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::judge::{Judge, SolutionResult};
-use crate::problem::Verdict;
+use crate::problem::{Problem, Verdict};
 use crate::program::Program;
 
 #[derive(Serialize)]
@@ -19,43 +19,58 @@ impl Overrun {
     /// A slow solution is stopped at this many times the limit.
     pub const CUT_OFF: u32 = 3;
     /// A solution that needs less than this many times the limit may pass on a faster machine.
-    pub const SAFE: f64 = 1.5;
+    const USUALLY_SAFE: f64 = 1.5;
     /// A solution that is safely over the limit is timed on only this many tests.
     const ENOUGH_TESTS: usize = 3;
 
-    /// The worst of the tests on which `program` timed out, if there are any.
+    /// The multiple of the limit that a slow solution to `problem` should need.
+    pub fn safe_for(problem: &Problem) -> f64 {
+        let margin = problem.limit_rule.as_ref().map_or(Self::USUALLY_SAFE, |rule| rule.margin);
+        margin.min(Self::CUT_OFF.into())
+    }
+
+    /// The worst of the tests on which `program` timed out, if there are any. Until one of them
+    /// takes a `safe` multiple of the limit, the tests that it has not yet run on count too.
     pub fn measure(
         judge: &Judge,
         program: &Program,
         result: &SolutionResult,
+        safe: f64,
     ) -> Result<Option<Self>> {
         let limit = judge.limits.cpu;
         let mut worst = None::<Self>;
-        let slow = result.tests.iter().enumerate().filter(|(_, run)| run.verdict == Verdict::TLE);
-        for (tried, (index, test)) in (1..).zip(slow) {
+        let (mut slow, mut untried) = (Vec::new(), Vec::new());
+        let mut runs = result.tests.iter().peekable();
+        for (index, test) in judge.tests.iter().enumerate() {
+            match runs.next_if(|run| run.name == test.name) {
+                Some(run) if run.verdict == Verdict::TLE => slow.push(index),
+                Some(_) => {}
+                None => untried.push(index),
+            }
+        }
+        if slow.is_empty() {
+            return Ok(None);
+        }
+        let enough = slow.len().min(Self::ENOUGH_TESTS);
+        for (tried, index) in (1..).zip(slow.into_iter().chain(untried)) {
             let time = judge.time_of(program, index, Self::CUT_OFF)?;
             let times_limit =
                 time.map_or(Self::CUT_OFF.into(), |time| time.div_duration_f64(limit));
             let so_far = worst.as_ref().map_or(0.0, |worst| worst.times_limit);
             if times_limit > so_far {
-                worst = Some(Self {
-                    solution: result.path.clone(),
-                    test: test.name.clone(),
-                    times_limit,
-                });
+                let test = judge.tests[index].name.clone();
+                worst = Some(Self { solution: result.path.clone(), test, times_limit });
             }
-            if time.is_none()
-                || tried >= Self::ENOUGH_TESTS && so_far.max(times_limit) >= Self::SAFE
-            {
+            if time.is_none() || tried >= enough && so_far.max(times_limit) >= safe {
                 break;
             }
         }
         Ok(worst)
     }
 
-    pub fn warning(&self) -> Option<String> {
+    pub fn warning(&self, safe: f64) -> Option<String> {
         let Self { solution, times_limit, .. } = self;
-        (*times_limit < Self::SAFE).then(|| {
+        (*times_limit < safe).then(|| {
             format!("{solution} needs only {times_limit:.2} times the limit, so a faster machine may accept it")
         })
     }

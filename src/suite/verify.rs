@@ -5,10 +5,12 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{MutantReport, Overrun, expectations};
+use super::needed_tests::needed_tests;
+use super::time_limit::{self, Measurement};
+use super::{MutantReport, Overrun, SuiteBuilder, expectations};
 use crate::judge::{Judge, JuryFault, JuryRole, ScoreFault, SolutionResult};
 use crate::problem::{Problem, Rule, Solution, Verdict};
-use crate::program::{BuildError, Program};
+use crate::program::{BuildError, Program, Source};
 use crate::run;
 
 /// A time limit should leave the slowest accepted solution this many times what it needs.
@@ -19,6 +21,12 @@ const LIMIT_STEP_MS: u64 = 500;
 #[derive(Default, Serialize)]
 pub struct Verification {
     pub tests: usize,
+    /// How many tests of the validators and the checker were tried.
+    pub validation_tests: usize,
+    /// A package's validators that cannot run here.
+    pub unrun_validators: Vec<String>,
+    /// The same for its solutions.
+    pub unrun_solutions: Vec<String>,
     pub solutions: Vec<CheckedSolution>,
     /// The spec's bounds that no test reaches.
     pub unreached: Vec<String>,
@@ -28,6 +36,11 @@ pub struct Verification {
     pub warnings: Vec<String>,
     pub overruns: Vec<Overrun>,
     pub mutants: Option<MutantReport>,
+    /// Whether each solution runs on every test, even once its expected verdict is settled.
+    #[serde(skip)]
+    pub wants_all_results: bool,
+    #[serde(skip)]
+    pub measurement: Measurement,
 }
 
 /// A solution's results, beside what was expected of it.
@@ -52,24 +65,46 @@ pub struct Timing {
     pub cpu_ms: u64,
     pub limit_ms: u64,
     pub suggested_limit_ms: u64,
+    /// Whether the limit was derived from a package's submissions.
+    pub derived: bool,
 }
 
 impl Verification {
+    /// Gives `judge` the limit that the format derives, if the problem is a package that states none.
+    pub fn derive_time_limit(
+        &mut self,
+        builder: &SuiteBuilder,
+        judge: &mut Judge,
+        solutions: &[Solution],
+        builds: &[Result<Program, BuildError>],
+        on_solution: &dyn Fn(&Source),
+    ) -> Result<()> {
+        let SuiteBuilder { problem, options, .. } = builder;
+        self.measurement =
+            time_limit::measure(problem, options, judge, solutions, builds, on_solution)?;
+        if problem.limit_rule.is_some() && self.measurement.derived.is_none() && !run::interrupted()
+        {
+            self.warnings.push(time_limit::underived_limit(problem));
+        }
+        Ok(())
+    }
+
     /// Judges a solution. One that cannot be judged has no verdict, and does not stop the others.
     /// The caller is to drop the result's evidence.
     pub fn add(
         &mut self,
         problem: &Problem,
-        judge: &Judge,
+        judge: &mut Judge,
         solution: &Solution,
         built: Result<Program, BuildError>,
         on_test: impl Fn() + Sync,
     ) -> Result<&mut SolutionResult> {
         let is_unbuilt = matches!(built, Err(BuildError::Other(_)));
         let program = built.as_ref().ok().cloned();
-        let (mut result, surprise) = match judge.judge(built, on_test) {
+        let (mut result, surprise) = match self.run(problem, judge, solution, built, on_test) {
             Ok(result) => {
                 let surprise = expectations::surprise(problem, solution, &result, judge.tests);
+                let surprise = surprise.map(|own| self.misfit(solution, &result).unwrap_or(own));
                 (result, surprise)
             }
             Err(error) if run::interrupted() => return Err(error),
@@ -96,13 +131,72 @@ impl Verification {
         let may_be_slow =
             likeliest == Verdict::TLE || likeliest != Verdict::AC && !problem.imported;
         if may_be_slow && let Some(program) = program {
-            self.overruns.extend(Overrun::measure(judge, &program, &checked.result)?);
+            let safe = Overrun::safe_for(problem);
+            self.overruns.extend(Overrun::measure(judge, &program, &checked.result, safe)?);
         }
         Ok(&mut checked.result)
     }
 
+    /// A solution's results, on as many tests as are wanted.
+    fn run(
+        &mut self,
+        problem: &Problem,
+        judge: &mut Judge,
+        solution: &Solution,
+        built: Result<Program, BuildError>,
+        on_test: impl Fn() + Sync,
+    ) -> Result<SolutionResult> {
+        let name = solution.source.to_string();
+        if let Some(result) = self.measurement.results.remove(&name) {
+            return Ok(result);
+        }
+        // The package's own judge may well derive a higher limit, as from a submission that cannot
+        // run here. So a solution that should not time out is not blamed for a near miss.
+        let limits = judge.limits;
+        let gets_leeway = self.measurement.derived.is_some() && !solution.may_time_out();
+        if gets_leeway {
+            judge.limits = limits.with_cpu(limits.cpu * Overrun::CUT_OFF);
+        }
+        let result = if self.wants_all_results {
+            judge.judge(built, on_test)
+        } else {
+            judge.judge_needed(built, &needed_tests(problem, solution, judge), on_test)
+        };
+        judge.limits = limits;
+        let result = result?;
+        let ended = result.tests.iter().filter(|run| run.verdict != Verdict::TLE);
+        if let Some(slowest) = ended.max_by_key(|run| run.cpu_ms)
+            && gets_leeway
+            && Duration::from_millis(slowest.cpu_ms) > limits.cpu
+        {
+            self.warnings.push(format!(
+                "{name} should not time out, but takes {} ms on {}, which is over the derived limit",
+                slowest.cpu_ms, slowest.name
+            ));
+        }
+        Ok(result)
+    }
+
+    /// Says that the derived limit lets a slow solution through, if that is so. The tests need not
+    /// be to blame for that.
+    fn misfit(&self, solution: &Solution, result: &SolutionResult) -> Option<String> {
+        let derived = self.measurement.derived.as_ref()?;
+        if solution.likeliest_verdict() != Verdict::TLE || result.verdict != Some(Verdict::AC) {
+            return None;
+        }
+        let slowest = result.tests.iter().map(|run| run.cpu_ms).max()?;
+        Some(format!(
+            "no derived time limit fits it on this machine: it takes at most {:.2} s, and the \
+             least limit is {derived}\nState a limit in .timelimit, or add a harder test",
+            slowest as f64 / 1000.0
+        ))
+    }
+
     /// Looks at the solutions together, and compares them with the time limit.
-    pub fn conclude(&mut self, limit: Duration) {
+    pub fn conclude(&mut self, problem: &Problem, limit: Duration) {
+        self.unrun_validators.clone_from(&problem.unrun_validators);
+        self.unrun_solutions.clone_from(&problem.unrun_solutions);
+        let (limit_ms, derived) = (limit.as_millis() as u64, self.measurement.derived.is_some());
         if self.solutions.iter().all(|solution| solution.expect == Verdict::AC) {
             let warning = "no wrong solution is listed, so nothing shows that the tests are strong";
             self.warnings.push(warning.into());
@@ -116,14 +210,22 @@ impl Verification {
             solution: result.path.clone(),
             test: test.name.clone(),
             cpu_ms: test.cpu_ms,
-            limit_ms: limit.as_millis() as u64,
-            suggested_limit_ms: suggested_limit(test.cpu_ms),
+            limit_ms,
+            suggested_limit_ms: if derived { limit_ms } else { suggested_limit(test.cpu_ms) },
+            derived,
         });
-        if self.timing.as_ref().is_some_and(|run| run.cpu_ms * SAFETY_FACTOR > run.limit_ms) {
+        let is_tight = |run: &Timing| run.cpu_ms * SAFETY_FACTOR > limit_ms;
+        if !derived && self.timing.as_ref().is_some_and(is_tight) {
             let warning = "an accepted solution needs over half of the time limit; raise the limit";
             self.warnings.push(warning.into());
         }
-        self.warnings.extend(self.overruns.iter().filter_map(Overrun::warning));
+        let safe = Overrun::safe_for(problem);
+        self.warnings.extend(self.overruns.iter().filter_map(|overrun| overrun.warning(safe)));
+    }
+
+    /// On how many tests a solution that ran was not tried.
+    pub fn untried(&self, result: &SolutionResult) -> usize {
+        if result.tests.is_empty() { 0 } else { self.tests - result.tests.len() }
     }
 
     /// How many things are wrong. Warnings and unreached bounds do not count.

@@ -126,7 +126,10 @@ fn a_submission_is_in_the_language_that_submissions_yaml_states() {
         ("p/submissions/accepted/b.c", IN_CPP23),
         ("p/submissions/accepted/old.py", "print input()"),
     ]);
-    folder.refute("verify -p p").exits(0).prints("b.c").complains("submissions/accepted/old.py");
+    without("python2", &folder, "verify -p p")
+        .exits(0)
+        .prints("b.c")
+        .complains("old.py (Python 2)");
     folder.refute("judge p/submissions/accepted/b.c -p p").exits(0);
 }
 

@@ -4,6 +4,7 @@ mod building;
 mod output;
 mod problem;
 mod running;
+mod time_limit;
 
 use std::str::FromStr;
 use std::time::Duration;

@@ -39,7 +39,7 @@ pub struct JudgeSetup<'a> {
 
 impl<'a> JudgeSetup<'a> {
     pub fn load(args: &'a Args) -> Result<Self> {
-        let problem = args.problem.load()?;
+        let problem = args.problem.load_with_limit(&args.limits, &args.build, args.jobs.count())?;
         let problem = problem.as_ref();
         problem.iter().flat_map(|it| &it.faults).for_each(report::warn);
         let submissions = submissions(&args.solutions, &task_names(args, problem))?;

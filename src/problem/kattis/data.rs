@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::constants::Constants;
 use super::settings::Settings;
 use crate::files;
-use crate::problem::Test;
 use crate::problem::package::Package;
+use crate::problem::{Problem, Test, ValidationKind, ValidationTest};
 
 /// Keys that bear on a verdict or a score.
 const KEYS: &str = "output_validator_flags output_validator_args input_validator_flags \
@@ -49,6 +49,36 @@ pub fn read(
         entries.extend(reader.walk(part, &own)?.map(Child::Folder));
     }
     Ok(Folder { name: String::new(), all: own.clone(), own, entries })
+}
+
+/// The tests of the validators, each with all the settings that apply to it.
+pub fn validation_tests(
+    package: &Package,
+    constants: &Constants,
+    data: &Folder,
+    unsupported: &mut Vec<String>,
+    problem: &mut Problem,
+) -> Result<Vec<(ValidationTest, Settings)>> {
+    let mut reader = Reader { package, constants, unsupported, warnings: &mut problem.warnings };
+    let mut found = Vec::new();
+    for kind in ValidationKind::ALL {
+        // The draft of 2025-09 had these folders' names in the plural.
+        for name in [kind.folder().to_owned(), format!("{}s", kind.folder())] {
+            let top = package.root.join("data").join(name);
+            for test in kind.tests_among(&top, &package.files_below(&top)?, &mut problem.faults) {
+                let mut settings = reader.file(&test.input.with_extension("yaml"))?;
+                let above = test.input.ancestors().skip(1);
+                for folder in above.take_while(|folder| folder.starts_with(&top)) {
+                    settings = settings.over(&reader.settings(folder)?);
+                }
+                found.push((test, settings.over(&data.all)));
+            }
+        }
+    }
+    // A folder's settings were read for each of its tests.
+    reader.unsupported.dedup();
+    reader.warnings.dedup();
+    Ok(found)
 }
 
 impl Folder {

@@ -38,19 +38,18 @@ const DEFAULT_PASSES: f64 = 2.0;
 const KEYS: &str = "problem_format_version type limits validation validator_flags constants";
 const HARMLESS_KEYS: &str = "name uuid version author credits source source_url license \
     rights_owner embargo_until keywords";
-const LIMIT_KEYS: &str = "time_limit memory output validation_passes";
-const HARMLESS_LIMIT_KEYS: &str =
-    "time_multiplier time_safety_margin time_multipliers time_resolution";
+const LIMIT_KEYS: &str = "time_limit memory output validation_passes time_multiplier \
+    time_multipliers time_resolution";
+const HARMLESS_LIMIT_KEYS: &str = "time_safety_margin";
 const KINDS: [&str; 7] =
     ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
-const UNSUPPORTED: [&str; 7] = [
+const UNSUPPORTED: [&str; 6] = [
     "graders",
     "static_validator",
     "answer_validators",
-    "data/invalid_input",
-    "data/invalid_inputs",
-    "data/invalid_output",
-    "data/valid_output",
+    "data/invalid_answer",
+    "data/invalid_answers",
+    "data/bad",
 ];
 
 fn read(package: &Package, problem: &mut Problem) -> Result<()> {
@@ -82,15 +81,16 @@ fn read(package: &Package, problem: &mut Problem) -> Result<()> {
     let title = settings.title().or_else(|| from_ini("name").next().map(String::from));
     problem.title = title.unwrap_or(problem.title.clone());
     let section = settings.section("limits");
-    problem.limits = limits::read(package, &section, from_ini("timelimit"), &mut problem.warnings)?;
+    limits::read(package, &section, from_ini("timelimit"), is_legacy, problem)?;
 
     let data = data::read(package, &constants, &mut unsupported, &mut problem.warnings)?;
+    let validation = data::validation_tests(package, &constants, &data, &mut unsupported, problem)?;
     let code = &constants.programs_of(package)?;
     add_tests(package, &data, problem)?;
     let flags = checker_flags(&settings, &data, problem);
     let has_validator = is("custom") || is("interactive") || is("multi-pass") || has_checker;
     if has_validator {
-        let program = programs::output_validator(code)?;
+        let program = programs::output_validator(code, is_legacy)?;
         problem.checker_args = flags;
         if is("interactive") {
             problem.interactor = Some(program);
@@ -108,7 +108,13 @@ fn read(package: &Package, problem: &mut Problem) -> Result<()> {
     let passes = section.number("validation_passes")?;
     problem.passes = is("multi-pass").then(|| passes.unwrap_or(DEFAULT_PASSES) as u32);
     programs::add_included(code, &mut problem.graders)?;
-    programs::add_input_validators(code, &data, problem)?;
+    let validators = programs::input_validators(code, is_legacy, problem)?;
+    programs::add_input_validators(&validators, &data, problem);
+    for (mut test, own) in validation {
+        test.validators = Vec::from_iter(validators.iter().map(|validator| validator.under(&own)));
+        test.checker_args = Some(flags_under(&settings, &own));
+        problem.validation_tests.push(test);
+    }
     submissions::add(package, code, is_legacy, problem)?;
     if is("scoring") {
         // Packages from the draft of 2025-09 still score in the legacy way.
@@ -142,16 +148,18 @@ fn add_tests(package: &Package, data: &Folder, problem: &mut Problem) -> Result<
 /// The output validator's flags for the first secret test, which also serve for inputs that are no
 /// tests. Notes the tests that have others.
 fn checker_flags(settings: &Settings, data: &Folder, problem: &mut Problem) -> Vec<String> {
-    let of = |own: &Settings| {
-        [settings.words("validator_flags"), own.arguments("output_validator", Path::new(""))]
-            .concat()
-    };
+    let of = |own| flags_under(settings, own);
     let tests = data.tests();
     let usual =
         of(tests.iter().find(|(test, _)| test.name.starts_with("secret/")).unwrap_or(&tests[0]).1);
     let all = tests.iter().map(|(test, own)| (test.name.clone(), of(own)));
     problem.checker_args_by_test = all.filter(|(_, flags)| *flags != usual).collect();
     usual
+}
+
+/// The output validator's flags for a test that has its `own` settings.
+fn flags_under(manifest: &Settings, own: &Settings) -> Vec<String> {
+    [manifest.words("validator_flags"), own.arguments("output_validator", Path::new(""))].concat()
 }
 
 /// Kattis and DOMjudge read the same keys in two ways. Only a stated score tells which is meant.

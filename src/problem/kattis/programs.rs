@@ -1,30 +1,31 @@
 //! Finds a package's validators, and the files that it includes with every submission.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::slice;
 
 use anyhow::{Result, bail};
 
 use super::data::Folder;
-use crate::problem::package::Package;
+use super::settings::Settings;
+use crate::files;
+use crate::problem::package::{NO_TOOLCHAIN, Package};
 use crate::problem::{Graders, Problem, Protocol};
-use crate::program::Source;
-use crate::{files, text};
+use crate::program::{Source, checktestdata};
 
 /// The year of the C++ that problemtools builds.
 const STANDARD: u32 = 23;
 pub const UNRUNNABLE: &str = "as in no language that refute runs";
-/// The endings of sources that a judge may run, and refute by default does not. A `.py` is then
-/// in Python 2.
+/// The endings of sources that a judge may run, and refute by default does not.
 const OTHER_CODE_ENDINGS: &str = "adb cl cob cr cs d dart erl ex f90 fs hs jl lisp lua m ml nim \
-    pas php pl pm py py2 rb rkt scala sh swift ts vb zig";
+    pas php pl pm rb rkt scala sh swift ts vb viva zig";
 
-pub fn output_validator(package: &Package) -> Result<Source> {
-    if let Some(source) = program(package, &package.root.join("output_validator"))? {
+pub fn output_validator(package: &Package, is_legacy: bool) -> Result<Source> {
+    if let Some(source) = program(package, &package.root.join("output_validator"), is_legacy)? {
         return Ok(source);
     }
     let mut found = Vec::new();
     for path in [package.list("output_validator")?, package.list("output_validators")?].concat() {
-        match program(package, &path)? {
+        match program(package, &path, is_legacy)? {
             Some(source) => found.push(source),
             None if holds_other_code(package, &path)? => {
                 bail!("{} is not supported, {UNRUNNABLE}", package.name(&path))
@@ -44,25 +45,69 @@ pub fn output_validator(package: &Package) -> Result<Source> {
 }
 
 /// Whether a file or folder that refute cannot run is a program all the same.
-fn holds_other_code(package: &Package, path: &Path) -> Result<bool> {
+pub fn holds_other_code(package: &Package, path: &Path) -> Result<bool> {
     let files = if path.is_dir() { package.files_below(path)? } else { vec![path.to_owned()] };
     let mut endings = files.iter().filter_map(|file| file.extension());
     Ok(endings.any(|ending| OTHER_CODE_ENDINGS.split(' ').any(|other| ending == other)))
 }
 
-pub fn add_input_validators(package: &Package, data: &Folder, problem: &mut Problem) -> Result<()> {
-    let (mut general, mut for_tests, mut unrunnable) = (Vec::new(), Vec::new(), Vec::new());
-    let tests = data.tests();
+/// An input validator, whose settings go by its `path`.
+pub struct InputValidator {
+    path: PathBuf,
+    source: Source,
+}
+
+impl InputValidator {
+    fn args(&self, settings: &Settings) -> Vec<String> {
+        settings.arguments("input_validator", &self.path)
+    }
+
+    /// The program, with the arguments that these settings give it.
+    pub fn under(&self, settings: &Settings) -> Source {
+        self.source.clone().with_args(&self.args(settings))
+    }
+}
+
+/// The input validators that can run here. The others are named in the problem's warnings.
+pub fn input_validators(
+    package: &Package,
+    is_legacy: bool,
+    problem: &mut Problem,
+) -> Result<Vec<InputValidator>> {
+    let mut validators = Vec::new();
     for path in
         [package.list("input_validators")?, package.list("input_format_validators")?].concat()
     {
-        let Some(source) = program(package, &path)? else {
-            unrunnable.push(package.name(&path));
-            continue;
-        };
-        let args =
-            Vec::from_iter(tests.iter().map(|(_, it)| it.arguments("input_validator", &path)));
-        if args.iter().all(|it| *it == args[0]) {
+        let name = package.name(&path);
+        match program(package, &path, is_legacy)? {
+            Some(source) if source.has_toolchain() => {
+                validators.push(InputValidator { path, source });
+                continue;
+            }
+            Some(source) if source.is_checktestdata() => problem.warnings.push(format!(
+                "left out, as it needs Checktestdata: {name}; {}",
+                checktestdata::HOW_TO_INSTALL
+            )),
+            Some(source) => problem.leave_out(NO_TOOLCHAIN, &[source.name_and_language()]),
+            None => {
+                problem.leave_out(UNRUNNABLE, slice::from_ref(&name));
+                if !holds_other_code(package, &path)? {
+                    continue;
+                }
+            }
+        }
+        problem.unrun_validators.push(name);
+    }
+    Ok(validators)
+}
+
+pub fn add_input_validators(validators: &[InputValidator], data: &Folder, problem: &mut Problem) {
+    let (mut general, mut for_tests) = (Vec::new(), Vec::new());
+    let tests = data.tests();
+    for validator in validators {
+        let source = validator.source.clone();
+        let args = Vec::from_iter(tests.iter().map(|(_, settings)| validator.args(settings)));
+        if args.iter().all(|own| *own == args[0]) {
             general.push(source.with_args(args.first().map_or(&[], Vec::as_slice)));
             continue;
         }
@@ -74,8 +119,6 @@ pub fn add_input_validators(package: &Package, data: &Folder, problem: &mut Prob
     problem.validator_protocol = Protocol::Kattis;
     problem.set_validators(general);
     problem.more_validators.extend(for_tests);
-    problem.leave_out(UNRUNNABLE, &unrunnable);
-    Ok(())
 }
 
 /// The files in `include/LANGUAGE/`.
@@ -98,11 +141,10 @@ pub fn language_key(code: &str) -> &str {
     }
 }
 
-/// A program is a file or a folder.
-pub fn program(package: &Package, path: &Path) -> Result<Option<Source>> {
+/// A program is a file or a folder. A legacy package may be from when `python` meant Python 2.
+pub fn program(package: &Package, path: &Path, is_legacy: bool) -> Result<Option<Source>> {
     let source = any_program(package, path)?;
-    let is_runnable = |source: &Source| !source.path().is_some_and(is_python_2);
-    Ok(source.filter(is_runnable).map(|source| source.with_standard(STANDARD)))
+    Ok(source.map(|source| source.in_its_python(is_legacy).with_standard(STANDARD)))
 }
 
 /// The same for a program whose language is stated, by the format's `code` for it.
@@ -120,9 +162,4 @@ fn any_program(package: &Package, path: &Path) -> Result<Option<Source>> {
         let name = it.path().map_or_else(|| package.name(path), |main| package.name(main));
         it.packaged(name, &[path.to_owned()])
     }))
-}
-
-fn is_python_2(path: &Path) -> bool {
-    let text = text::read_lossy(path);
-    text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
 }

@@ -1,14 +1,13 @@
 //! Finds a package's submissions, and what it expects of each.
 
-use std::collections::HashMap;
-
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::constants::Constants;
-use super::programs::{UNRUNNABLE, program, program_in};
+use super::programs::{UNRUNNABLE, holds_other_code, program, program_in};
 use super::settings::Settings;
 use crate::problem::Verdict::{self, AC, CE, MLE, OLE, RE, TLE, WA};
 use crate::problem::groups::compile;
@@ -19,6 +18,7 @@ use crate::text;
 const RULES: &str = "submissions/submissions.yaml";
 /// Keys that are read, or that have no bearing on a verdict.
 const KEYS: &str = "permitted required score message entrypoint language authors model_solution use_for_time_limit";
+const FOR_TIME_LIMIT: &str = "use_for_time_limit";
 /// The format has no verdicts of its own for too much memory or output.
 const CRASHES: [Verdict; 3] = [RE, MLE, OLE];
 
@@ -34,7 +34,7 @@ pub fn add(
 ) -> Result<()> {
     let rules = Settings::read(package, RULES, &Constants::default(), &mut problem.warnings)?;
     let (mut unrunnable, mut unlabelled) = (Vec::new(), Vec::new());
-    let mut reference_ranks = HashMap::new();
+    let (mut reference_ranks, mut timed) = (HashMap::new(), BTreeMap::new());
     let matchers = rules.keys().map(matcher).collect::<Result<Vec<_>>>()?;
     for folder in code.list("submissions")? {
         for path in code.list(&folder)? {
@@ -48,13 +48,17 @@ pub fn add(
             }
             let source = match stated_language(&own_rules) {
                 Some(language) => program_in(code, &path, language)?,
-                None => program(code, &path)?,
+                None => program(code, &path, is_legacy)?,
             };
             let Some(mut source) = source else {
+                if holds_other_code(code, &path)? {
+                    problem.unrun_solutions.push(name.clone());
+                }
                 unrunnable.push(name);
                 continue;
             };
             let (mut usual, mut expectations) = (by_folder(inner, is_legacy), Vec::new());
+            let mut timed_tests = timed_tests(inner, &own_rules, is_legacy, &problem.tests)?;
             for (pattern, rule) in own_rules {
                 // A rule under a usual folder's own name takes the place of what is usual.
                 if let Some((needs, _)) = usual.take_if(|_| {
@@ -69,6 +73,12 @@ pub fn add(
                 expectations.extend(expectations_of(&rule, &problem.tests)?);
             }
             let tags = tags_in(code, &path)?;
+            if usual.is_none() && by_comment(&tags).is_some_and(|(needs, _)| needs == [AC]) {
+                timed_tests.extend(problem.tests.iter().map(|test| test.name.clone()));
+            }
+            if !timed_tests.is_empty() {
+                timed.insert(source.to_string(), timed_tests);
+            }
             let usual = usual.or_else(|| by_comment(&tags));
             expectations
                 .extend(stated_score(&tags).map(|score| Rule::score_near(score, score).into()));
@@ -91,6 +101,15 @@ pub fn add(
         }
     }
     problem.allow_for_missing_tools(|_| true);
+    if let Some(rule) = &mut problem.limit_rule {
+        // A script that is meant for PyPy would give far too high a limit under CPython.
+        let sources = problem.solutions.iter().map(|solution| &solution.source);
+        let (slowed, others): (Vec<_>, Vec<_>) = sources
+            .filter(|source| timed.contains_key(&source.to_string()))
+            .partition(|source| source.lacks_pypy());
+        let chosen = if others.is_empty() { slowed } else { others };
+        rule.timed = chosen.iter().filter_map(|own| timed.remove_entry(&own.to_string())).collect();
+    }
     let sources = problem.solutions.iter().map(|solution| &solution.source);
     let ranked =
         sources.filter_map(|source| Some((reference_ranks.get(&source.to_string())?, source)));
@@ -99,6 +118,53 @@ pub fn add(
     problem.leave_out(UNRUNNABLE, &unrunnable);
     problem.leave_out("as no verdict is expected", &unlabelled);
     Ok(())
+}
+
+/// The tests on which the submission called `name` bounds the time limit from below. In the legacy
+/// format those are all of an accepted one's, and otherwise those on which it may not time out.
+fn timed_tests(
+    name: &str,
+    rules: &[(&str, Settings)],
+    is_legacy: bool,
+    tests: &[Test],
+) -> Result<BTreeSet<String>> {
+    let folder = name.split('/').next().unwrap_or_default();
+    let is_opted_out = |rule: &Settings| {
+        rule.text(FOR_TIME_LIMIT).is_some_and(|word| word.eq_ignore_ascii_case("false"))
+    };
+    let bounds = |rule: &Settings| -> Result<bool> {
+        let forbids_timeout =
+            |own: &Rule| matches!(own, Rule::Permitted(verdicts) if !verdicts.contains(&TLE));
+        Ok(!is_opted_out(rule) && rules_of(rule)?.iter().any(forbids_timeout))
+    };
+    let is_replaced = rules
+        .iter()
+        .any(|(pattern, rule)| *pattern == folder && (rule.has("permitted") || is_opted_out(rule)));
+    let is_usual =
+        folder == "accepted" || !is_legacy && ["wrong_answer", "run_time_error"].contains(&folder);
+    let names = || tests.iter().map(|test| test.name.clone());
+    let mut timed = BTreeSet::new();
+    if is_usual && !is_replaced {
+        timed.extend(names());
+    }
+    for (_, rule) in rules {
+        if bounds(rule)? {
+            timed.extend(names());
+        }
+        for pattern in test_patterns(rule) {
+            let own = rule.section(pattern);
+            if bounds(&own)? && (own.has(FOR_TIME_LIMIT) || !is_opted_out(rule)) {
+                let matcher = matcher(pattern)?;
+                timed.extend(names().filter(|test| covers(&matcher, test)));
+            }
+        }
+    }
+    Ok(timed)
+}
+
+/// The keys of an entry of `submissions.yaml` that are patterns for some tests.
+fn test_patterns(entry: &Settings) -> impl Iterator<Item = &str> {
+    entry.keys().filter(|key| !KEYS.split(' ').any(|known| known == *key))
 }
 
 /// The `language` in a submission's rules. A pattern that names it outweighs one with a wildcard,
@@ -162,10 +228,10 @@ fn any_verdict(expectations: &[Expectation]) -> Option<Verdicts> {
     Some((vec![required.unwrap_or(AC), AC, WA, TLE, RE, MLE, OLE], Vec::new()))
 }
 
-/// The expectations of one entry of `submissions.yaml`. Any other key is a pattern for some tests.
+/// The expectations of one entry of `submissions.yaml`.
 fn expectations_of(entry: &Settings, tests: &[Test]) -> Result<Vec<Expectation>> {
     let mut expectations = Vec::from_iter(rules_of(entry)?.into_iter().map(Expectation::from));
-    for pattern in entry.keys().filter(|key| !KEYS.split(' ').any(|it| it == *key)) {
+    for pattern in test_patterns(entry) {
         let matcher = matcher(pattern)?;
         let covered = tests.iter().filter(|test| covers(&matcher, &test.name));
         let names = covered.map(|test| test.name.clone()).collect();
@@ -196,7 +262,13 @@ fn rules_of(entry: &Settings) -> Result<Vec<Rule>> {
         [least, .., most] => Some(Rule::Score { least, most }),
     };
     let message = entry.text("message").map(|it| Rule::Message(it.into()));
+    let for_time_limit = match entry.text(FOR_TIME_LIMIT) {
+        Some("lower") => Some(Rule::Permitted([&[AC, WA], &CRASHES[..]].concat())),
+        Some("upper") => Some(Rule::Required(vec![TLE])),
+        _ => None,
+    };
     let rules = [
+        for_time_limit,
         listed("permitted")?.map(Rule::Permitted),
         listed("required")?.map(Rule::Required),
         score,

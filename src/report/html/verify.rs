@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::{Heading, Judged, Page, listing, sign, tone};
-use crate::report::verify::{extent, outcome, overrun, timing};
+use crate::report::verify::{derived_limit, extent, outcome, overrun, timing};
 use crate::report::{count, escape, escape_lines, mutants};
 use crate::suite::{CheckedSolution, MutantReport, SurvivingMutant, Verification};
 
@@ -36,6 +36,7 @@ impl Judged<'_> {
                 @for text in list { p.remark.(class) { b { (label) ": " } (escape_lines(text)) } }
             }
             @if let Some(slowest) = &found.timing { p { (timing(slowest)) "." } }
+            @if let Some(limit) = derived_limit(found) { p { (limit) "." } }
             @for slow in &found.overruns { p { bdi { (escape(&slow.solution)) } " " (overrun(slow)) "." } }
             @if let Some(report) = &found.mutants { (survivors(report)) }
             @if !results.is_empty() {
