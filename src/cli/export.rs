@@ -38,13 +38,14 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 fn export(mut args: Args, run: &mut Run) -> Result<Status> {
-    let problem = run.problem()?;
+    let mut problem = run.problem()?;
     (args.format.check)(&problem)?;
     export::check_vacant(&args.out)?;
     if problem.imported {
         args.build.prefer_sandbox();
     }
     args.build.include_dirs.extend(problem.include_dirs.clone());
+    args.build.settle_time_limit(&mut problem, args.jobs.count())?;
     let builder = args.build.builder(&problem, &args.jobs)?;
     let progress = Progress::doing("Building the tests");
     let set = builder.for_export()?;
