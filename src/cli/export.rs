@@ -18,8 +18,8 @@ pub struct Args {
     /// What to write
     #[arg(long)]
     format: Format,
-    /// The folder to write, which must be new or empty
-    #[arg(long, value_name = "DIR")]
+    /// The folder to write, which must be new or empty, or a new NAME.zip
+    #[arg(long, value_name = "PATH")]
     out: PathBuf,
     #[command(flatten)]
     build: BuildFlags,

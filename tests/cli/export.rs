@@ -1,6 +1,11 @@
 //! `refute export`.
 
+mod cms;
+mod icpc;
+mod zip;
+
 use std::fs::File;
+use std::path::Path;
 use std::process::Command;
 
 use crate::common::{Folder, has};
@@ -22,6 +27,32 @@ fn problem(more: &str) -> Folder {
         ("tests/small/a.in", "2\n"),
         ("hand.in", "9\n"),
     ])
+}
+
+/// A copy of one of the problems that CI also gives to other judges' tools.
+fn example(name: &str) -> Folder {
+    let home = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/export/programs").join(name);
+    let folder = Folder::new();
+    for entry in walkdir::WalkDir::new(&home).into_iter().map(Result::unwrap) {
+        if entry.file_type().is_file() {
+            let name = entry.path().strip_prefix(&home).unwrap().to_str().unwrap();
+            folder.write(name, std::fs::read(entry.path()).unwrap());
+        }
+    }
+    folder
+}
+
+/// Each solution's file name, verdict and score, as `verify` finds them.
+fn verified(folder: &Folder, problem: &str) -> Vec<(String, String, f64)> {
+    let command = format!("verify --problem {problem} --time-limit 20 --json");
+    let json = folder.refute(&command).exits(0).json();
+    let mut results =
+        Vec::from_iter(json["solutions"].as_array().unwrap().iter().map(|solution| {
+            let name = solution["path"].as_str().unwrap().rsplit('/').next().unwrap().to_owned();
+            (name, solution["verdict"].to_string(), solution["score"].as_f64().unwrap())
+        }));
+    results.sort_by(|first, second| first.0.cmp(&second.0));
+    results
 }
 
 #[test]

@@ -1,28 +1,25 @@
 //! A Kattis package's `data` folder: samples, secret tests, and groups with their points.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::{Package, answer, is_problems_file, numbered, safe_name};
+use super::groups::{self, is_sample, misfit, rounded, shares};
+use super::{Package, answer, numbered, safe_name, statement};
 use crate::problem::{Group, Problem, Scoring, Test, is_scored};
 use crate::{files, text};
 
 /// What may lie beside a test's input, for the statement or the jury.
-const COMPANIONS: [&str; 9] =
-    ["interaction", "in.statement", "ans.statement", "desc", "hint", "png", "jpg", "jpeg", "svg"];
+const COMPANIONS: [&str; 5] = ["interaction", "in.statement", "ans.statement", "desc", "hint"];
+const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "svg"];
 
 pub(super) fn write(package: &mut Package, problem: &Problem, tests: &[Test]) -> Result<()> {
     let groups = &problem.groups;
-    let originals = problem.tests.iter().map(|test| (&*test.name, &*test.input)).collect();
-    let writer = TestWriter { problem, originals };
+    let writer = TestWriter::new(package, problem, tests);
     let (samples, secret): (Vec<_>, Vec<_>) = tests.iter().partition(|test| is_sample(test));
     writer.write(package, "sample", &samples)?;
     dialogues(package, problem)?;
-    if samples.is_empty() {
-        package.warn("no test is a sample; move one to data/sample for the statement to show");
-    }
     if !is_scored(groups) {
         // A package must have a secret test.
         let secret = if secret.is_empty() { samples } else { secret };
@@ -43,8 +40,7 @@ pub(super) fn write(package: &mut Package, problem: &Problem, tests: &[Test]) ->
                 "the group `{name}` depends on no other in the package, as the format cannot state that"
             ));
         }
-        let members = members(group, groups, tests);
-        ensure!(!members.is_empty(), "the group `{name}` has no tests; add some, or remove it");
+        let members = members(group, groups, tests)?;
         // data/sample is that group already.
         if *points == 0.0 && members.iter().all(|test| is_sample(test)) {
             continue;
@@ -57,13 +53,9 @@ pub(super) fn write(package: &mut Package, problem: &Problem, tests: &[Test]) ->
         }
         // Kattis gives `accept_score` for each test, and DOMjudge once for a whole folder. They
         // agree on a folder of one test.
-        let (shares, most) = (shares(group, &members), rounded(*points));
+        let shares = shares(group, &members);
         let sum = rounded(shares.iter().sum());
-        if sum != most {
-            package.warn(format!(
-                "the tests of the group `{name}` are worth {sum} in all, and not {most}"
-            ));
-        }
+        package.warnings.extend(misfit(group, sum));
         let settings =
             format!("on_reject: continue\nrange: 0 {sum}\ngrader_flags: sum always_accept\n");
         package.write(&format!("data/{folder}/testdata.yaml"), settings)?;
@@ -81,42 +73,14 @@ pub(super) fn write(package: &mut Package, problem: &Problem, tests: &[Test]) ->
 
 /// The format has no dependencies, so a group that is scored as a whole repeats the tests of those
 /// that it depends on.
-fn members<'a>(group: &Group, groups: &[Group], tests: &'a [Test]) -> Vec<&'a Test> {
-    let mut wanted = vec![&group.name];
+fn members<'a>(group: &Group, all: &[Group], tests: &'a [Test]) -> Result<Vec<&'a Test>> {
+    let mut members = groups::members(group, tests)?;
     if group.scoring != Scoring::PerTest {
-        for earlier in groups.iter().rev() {
-            if wanted.contains(&&earlier.name) {
-                wanted.extend(&earlier.depends_on);
-            }
-        }
+        members.extend(groups::required(group, all, tests));
+        let names = HashSet::<&str>::from_iter(members.iter().map(|test| &*test.name));
+        members = tests.iter().filter(|test| names.contains(&*test.name)).collect();
     }
-    tests.iter().filter(|test| test.groups.iter().any(|name| wanted.contains(&name))).collect()
-}
-
-/// The grader rounds scores so, and a full score must not then exceed its range.
-fn rounded(points: f64) -> f64 {
-    (points * 1e6).round() / 1e6
-}
-
-fn is_sample(test: &Test) -> bool {
-    matches!(test.name.split_once('/'), Some(("sample" | "samples", _)))
-}
-
-/// What each test of a group that is scored per test is worth.
-fn shares(group: &Group, tests: &[&Test]) -> Vec<f64> {
-    let mut left =
-        (group.points - tests.iter().filter_map(|test| test.points).sum::<f64>()).max(0.0);
-    let mut sharers = tests.iter().filter(|test| test.points.is_none()).count();
-    let mut shares = Vec::new();
-    for test in tests {
-        // Each share is taken from what is left, so that rounding does not change the sum.
-        let share = rounded(test.points.unwrap_or_else(|| left / sharers as f64));
-        if test.points.is_none() {
-            (left, sharers) = (left - share, sharers - 1);
-        }
-        shares.push(share);
-    }
-    shares
+    Ok(members)
 }
 
 /// The `testdata.yaml` of a folder that earns `points` if all its tests pass.
@@ -126,43 +90,63 @@ fn as_a_whole(points: f64) -> String {
 
 /// Copies the samples that are only a dialogue, and warns of those that have none.
 fn dialogues(package: &mut Package, problem: &Problem) -> Result<()> {
-    let folder = problem.folder.join(if problem.imported { "data/sample" } else { "samples" });
-    for path in files::visible_in(&folder).unwrap_or_default() {
-        let is_dialogue = path.extension().is_some_and(|ending| ending == "interaction");
-        if is_dialogue && is_problems_file(&path, problem) && !path.with_extension("in").exists() {
-            package
-                .copy(&format!("data/sample/shown-{}", safe_name(&files::name(&path))), &path)?;
-        }
+    for path in statement::lone_dialogues(problem) {
+        let name = format!("data/sample/shown-{}", safe_name(&files::name(&path)));
+        package.write(&name, text::read_test(&path)?)?;
     }
-    for test in problem.tests.iter().filter(|test| is_sample(test)) {
-        if problem.interactor.is_some() && !test.input.with_extension("interaction").is_file() {
-            package.warn(format!(
-                "the sample {} has no .interaction file, so a judge may show the interactor's input",
-                test.name
-            ));
-        }
-    }
+    statement::note_missing_dialogues(package, problem);
     Ok(())
 }
 
-struct TestWriter<'a> {
+/// Writes the tests of a package in either version of the format.
+pub(super) struct TestWriter<'a> {
     problem: &'a Problem,
     /// By a test's name, its input in the problem's own folder.
     originals: HashMap<&'a str, &'a Path>,
 }
 
-impl TestWriter<'_> {
-    fn write(&self, package: &Package, folder: &str, tests: &[&Test]) -> Result<()> {
+impl<'a> TestWriter<'a> {
+    pub fn new(package: &mut Package, problem: &'a Problem, tests: &[Test]) -> Self {
+        if !tests.iter().any(is_sample) {
+            package.warn("no test is a sample; move one to data/sample for the statement to show");
+        }
+        let originals = problem.tests.iter().map(|test| (&*test.name, &*test.input)).collect();
+        Self { problem, originals }
+    }
+
+    pub fn companion(&self, test: &Test, ending: &str) -> Option<PathBuf> {
+        statement::companion(self.problem, self.originals.get(&*test.name)?, ending)
+    }
+
+    /// Writes each test's input, answer and picture, and gives its path without an ending.
+    pub fn write_cases(
+        &self,
+        package: &Package,
+        folder: &str,
+        tests: &[&Test],
+    ) -> Result<Vec<String>> {
+        let mut stems = Vec::new();
         for (number, test) in numbered(tests) {
             let name = safe_name(test.name.rsplit('/').next().unwrap_or_default());
             let stem = format!("data/{folder}/{number}-{name}");
             package.write(&format!("{stem}.in"), text::read_test(&test.input)?)?;
             package.write(&format!("{stem}.ans"), answer(test)?)?;
-            let Some(original) = self.originals.get(&*test.name) else { continue };
+            for ending in PICTURES {
+                if let Some(picture) = self.companion(test, ending) {
+                    package.copy(&format!("{stem}.{ending}"), &picture)?;
+                }
+            }
+            stems.push(stem);
+        }
+        Ok(stems)
+    }
+
+    /// Writes the tests as the legacy format has them.
+    fn write(&self, package: &Package, folder: &str, tests: &[&Test]) -> Result<()> {
+        for (stem, test) in self.write_cases(package, folder, tests)?.iter().zip(tests) {
             for ending in COMPANIONS {
-                let companion = original.with_extension(ending);
-                if is_problems_file(&companion, self.problem) {
-                    package.copy(&format!("{stem}.{ending}"), &companion)?;
+                if let Some(companion) = self.companion(test, ending) {
+                    package.write(&format!("{stem}.{ending}"), text::read_test(&companion)?)?;
                 }
             }
         }

@@ -2,82 +2,102 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
+use super::jury::{COMPARE, Jury, Role, checker_args};
 use super::sources::Files;
 use super::{Package, safe_name};
 use crate::problem::{Problem, Protocol};
 use crate::program::Source;
 use crate::{files, text};
 
-#[derive(Clone, Copy)]
-pub(super) enum Role {
-    Validator,
-    Checker(Protocol),
-    Interactor(Protocol),
+/// What a validator's `run` script does with its own arguments.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Options {
+    /// Whether they are a Kattis program's `checker_args`, which the script then does not hold.
+    pub passes_args_on: bool,
+    /// Whether the first one is the test's worth, as `scores.sh` explains.
+    pub is_told_worth: bool,
 }
 
-impl Role {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Validator => "validator",
-            Self::Checker(_) => "checker",
-            Self::Interactor(_) => "interactor",
-        }
-    }
-
-    pub fn is_kattis(self) -> bool {
-        matches!(self, Self::Checker(Protocol::Kattis) | Self::Interactor(Protocol::Kattis))
-    }
-
-    /// Shell commands that run `program` with the problem's `args`, and go on only if it accepts.
-    /// The script's arguments are the input, the answer and the feedback folder, where `output` is
-    /// what a checker reads.
-    fn call(self, program: &str, args: &str) -> String {
-        const LOG: &str = r#""$3/judgemessage.txt""#;
-        let testlib = format!(r#"{program} {args} "$1" "$3/output" "$2" 2>{LOG}"#);
-        match self {
-            Self::Validator => format!("{program}\ncase $? in 0|42) ;; *) exit 43 ;; esac"),
-            Self::Checker(Protocol::Kattis) => format!(r#"{program} "$@" <"$3/output"; exit"#),
-            Self::Interactor(Protocol::Kattis) => format!(r#"{program} "$@"; exit"#),
-            Self::Checker(Protocol::Cms) => format!(
-                "score=$({program} \"$1\" \"$2\" \"$3/output\" {args} 2>{LOG}) || exit 1\n\
-                 echo $score | awk '{{ exit ($1 !~ /^[0-9.]/ || $1 > 1 ? 1 : $1 < 1 ? 43 : 0) }}' \
-                 || exit"
-            ),
-            // The format's `check` has refused the checkers' other protocols.
-            Self::Checker(_) => format!(
-                "said=$({testlib} </dev/null); code=$?\n\
-                 [ -s {LOG} ] || printf '%s\\n' \"$said\" >{LOG}\n\
-                 verdict $code {LOG}"
-            ),
-            Self::Interactor(_) => format!("{testlib}\nverdict $? {LOG}"),
-        }
+/// Shell commands that run `program` with the problem's `args`, and go on only if it accepts.
+/// The script's arguments are the input, the answer and the feedback folder, where `output` is
+/// what a checker reads. Without `args`, a Kattis program gets all the script's arguments.
+fn call(role: Role, program: &str, args: Option<&str>) -> String {
+    const LOG: &str = r#""$3/judgemessage.txt""#;
+    const SHARE: &str = r#""${worth:+$3/score_multiplier.txt}""#;
+    let kattis = match args {
+        Some(args) => format!(r#"{program} "$1" "$2" "$3" {args}"#),
+        None => format!(r#"{program} "$@""#),
+    };
+    let args = args.unwrap_or_default();
+    let testlib = format!(r#"{program} {args} "$1" "$3/output" "$2" 2>{LOG}"#);
+    match role {
+        Role::Validator => format!("{program}\ncase $? in 0|42) ;; *) exit 43 ;; esac"),
+        Role::Checker(Protocol::Kattis) => format!(r#"{kattis} <"$3/output"; exit"#),
+        Role::Interactor(Protocol::Kattis) => format!("{kattis}; exit"),
+        Role::Checker(Protocol::Cms) => format!(
+            "score=$({program} \"$1\" \"$2\" \"$3/output\" {args} 2>{LOG}) || exit 1\n\
+             echo $score | SHARE={SHARE} awk '{{\n    \
+             if ($1 !~ /^[0-9.]/ || $1 > 1) exit 1\n    \
+             if ($1 == 1) exit 0\n    \
+             if ($1 == 0 || ENVIRON[\"SHARE\"] == \"\") exit 43\n    \
+             print $1 > ENVIRON[\"SHARE\"]\n\
+             }}' || exit"
+        ),
+        // The format's `check` has refused the checkers' other protocols.
+        Role::Checker(_) => format!(
+            "said=$({testlib} </dev/null); code=$?\n\
+             [ -s {LOG} ] || printf '%s\\n' \"$said\" >{LOG}\n\
+             verdict $code {LOG} {SHARE}"
+        ),
+        Role::Interactor(_) => format!("{testlib}\nverdict $? {LOG} {SHARE}"),
     }
 }
 
-/// Writes a Kattis validator that runs each of `steps`, and accepts if they all do.
-///
-/// DOMjudge flattens a validator's folders. So every file lies in `folder` itself, under a name of
-/// its own, and `build` puts it back where its program expects it.
+/// Writes a Kattis input validator that runs each of `steps`, and accepts if they all do.
 pub(super) fn adapt(
     package: &Package,
     problem: &Problem,
     folder: &str,
     steps: &[(&Source, Role)],
 ) -> Result<()> {
+    if let [(source, _)] = steps {
+        let files = Files::of(source, problem)?;
+        if files.has_scripts() && source.args().is_empty() {
+            return files.write(package, folder);
+        }
+    }
+    let jury = Jury { programs: steps.into(), builtin: None };
+    adapt_jury(package, problem, folder, &jury, Options::default())
+}
+
+/// Writes a Kattis validator that runs each part of the `jury`, and accepts if they all do.
+///
+/// DOMjudge flattens a validator's folders. So every file lies in `folder` itself, under a name of
+/// its own, and `build` puts it back where its program expects it.
+pub(super) fn adapt_jury(
+    package: &Package,
+    problem: &Problem,
+    folder: &str,
+    jury: &Jury,
+    options: Options,
+) -> Result<()> {
+    let steps = &jury.programs[..];
     let mut build = String::from("#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n");
     let mut run = String::from("#!/bin/sh\nhere=$(dirname \"$0\")\n");
-    if steps.iter().any(|(_, role)| {
-        matches!(role, Role::Checker(Protocol::Testlib) | Role::Interactor(Protocol::Testlib))
-    }) {
+    run += if options.is_told_worth { include_str!("scores.sh") } else { "worth=\n" };
+    if steps.iter().any(|(_, role)| role.protocol() == Some(Protocol::Testlib)) {
         run += include_str!("testlib.sh");
     }
-    if let [(_, Role::Checker(_))] = steps {
-        run += "cat >\"$3/output\"\n";
+    match steps {
+        [(_, Role::Checker(_))] => run += "cat >\"$3/output\"\n",
+        [(_, Role::Interactor(Protocol::Testlib)), ..] => run += ": >\"$3/output\"\n",
+        _ => {}
     }
     let mut taken = HashSet::from(["build", "run"].map(String::from));
-    for (source, role) in steps {
+    taken.extend(jury.builtin.map(|_| "compare.py".to_owned()));
+    for &(source, role) in steps {
         let (files, name) = (Files::of(source, problem)?, role.name());
         let mut stored = Vec::new();
         for (place, path) in &files.0 {
@@ -89,14 +109,7 @@ pub(super) fn adapt(
             stored.push(flat);
         }
         let (home, main) = (format!("{name}.d"), format!("{name}.d/{}", files.main()));
-        let units = shlex::try_join(compiled_apart(&files, &home).iter().map(String::as_str))?;
-        let compiler = match main.rsplit('.').next() {
-            Some("cpp" | "cc" | "cxx") => Some(format!("g++ -O2 -std=gnu++2a -I{home} {units}")),
-            Some("c") => Some(format!("gcc -O2 -I{home} {units} -lm")),
-            Some("rs") => Some(format!("rustc -O --edition=2021 --crate-name={name} {main}")),
-            Some("py" | "py3") => None,
-            _ => bail!("cannot export the {name} {source}: write it in C, C++, Rust or Python"),
-        };
+        let compiler = compiler(source, role, &files, &home)?;
         let is_in_place = compiler.is_none() && files.is_single();
         if !is_in_place {
             for (flat, (place, _)) in stored.iter().zip(&files.0) {
@@ -113,21 +126,44 @@ pub(super) fn adapt(
             None if is_in_place => format!("python3 \"$here/{}\"", stored[0]),
             None => format!("python3 \"$here/{main}\""),
         };
-        // testlib takes each of an interactor's arguments for a file's name.
-        let text = text::read_lossy(&files.0[0].1);
-        let args =
-            if text.contains("registerInteraction") { &[] } else { &problem.checker_args[..] };
-        let [own, args] =
-            [source.args(), args].map(|it| shlex::try_join(it.iter().map(String::as_str)));
-        run += &(role.call(format!("{program} {}", own?).trim_end(), &args?) + "\n");
+        let program = format!("{program} {}", quoted(source.args())?);
+        let args = quoted(checker_args(source, role, problem))?;
+        let is_passed_on = options.passes_args_on && role.protocol() == Some(Protocol::Kattis);
+        run += &call(role, program.trim_end(), (!is_passed_on).then_some(&args));
+        run += "\n";
     }
-    for (name, script) in [("build", build), ("run", run + "exit 42\n")] {
-        let name = format!("{folder}/{name}");
-        package.write(&name, script)?;
-        crate::run::make_executable(&package.root.join(&name))
-            .with_context(|| format!("cannot make {name} executable"))?;
+    if let Some(builtin) = jury.builtin {
+        package.write(&format!("{folder}/compare.py"), COMPARE)?;
+        let mode = quoted(&[builtin.to_string()])?;
+        run += &call(Role::Checker(Protocol::Kattis), "python3 \"$here/compare.py\"", Some(&mode));
+        run += "\n";
     }
-    Ok(())
+    package.write_script(&format!("{folder}/build"), build)?;
+    package.write_script(&format!("{folder}/run"), run + "exit 42\n")
+}
+
+fn quoted(words: &[String]) -> Result<String> {
+    Ok(shlex::try_join(words.iter().map(String::as_str))?)
+}
+
+/// The command that compiles the program in `home`, but for the name of its output. Python has none.
+pub(super) fn compiler(
+    source: &Source,
+    role: Role,
+    files: &Files,
+    home: &str,
+) -> Result<Option<String>> {
+    let name = role.name();
+    let units = quoted(&compiled_apart(files, home))?;
+    Ok(match files.ending() {
+        "cpp" | "cc" | "cxx" => Some(format!("g++ -O2 -std=gnu++2a -I{home} {units}")),
+        "c" => Some(format!("gcc -O2 -I{home} {units} -lm")),
+        "rs" => {
+            Some(format!("rustc -O --edition=2021 --crate-name={name} {home}/{}", files.main()))
+        }
+        "py" | "py3" => None,
+        _ => bail!("cannot export the {name} {source}: write it in C, C++, Rust or Python"),
+    })
 }
 
 /// The places in `home` of the C and C++ sources that no other file includes.

@@ -7,10 +7,13 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, ensure};
 use regex_lite::Regex;
 
-use super::{Package, is_problems_file, safe_name};
+use super::{Package, graders, is_problems_file, safe_name};
 use crate::problem::Problem;
 use crate::program::{Project, Source};
 use crate::{files, text};
+
+/// The scripts with which a package's program may build and start itself.
+const SCRIPTS: [&str; 2] = ["build", "run"];
 
 /// A program's main source and then its other files: each with its name in the package.
 pub(super) struct Files(pub Vec<(String, PathBuf)>);
@@ -18,7 +21,8 @@ pub(super) struct Files(pub Vec<(String, PathBuf)>);
 impl Files {
     /// The files of a program that is a folder, and whatever its sources include or import.
     pub fn of(source: &Source, problem: &Problem) -> Result<Self> {
-        let main = source.path().filter(|_| source.has_language());
+        let is_script = |file: &&Path| SCRIPTS.contains(&&*files::name(file));
+        let main = source.path().filter(|main| source.has_language() || is_script(main));
         let main = main.with_context(|| format!("`{source}` is not a source file"))?;
         let is_argument = |file: &Path| source.args().iter().any(|arg| Path::new(arg) == file);
         let others =
@@ -67,6 +71,25 @@ impl Files {
         Ok(Self(found))
     }
 
+    /// The same for a solution, without the files that the judge adds to it.
+    pub fn of_submission(source: &Source, problem: &Problem) -> Result<Self> {
+        ensure!(source.args().is_empty(), "a submission takes no arguments");
+        let mut files = Self::of(source, problem)?;
+        ensure!(!files.has_scripts(), "a submission has no scripts");
+        let main = files.0[0].1.clone();
+        files.0.retain(|(_, path)| *path == main || !graders::holds(problem, path));
+        Ok(files)
+    }
+
+    pub fn has_scripts(&self) -> bool {
+        SCRIPTS.contains(&self.main())
+    }
+
+    /// That of its main source.
+    pub fn ending(&self) -> &str {
+        self.main().rsplit('.').next().unwrap_or_default()
+    }
+
     pub fn main(&self) -> &str {
         &self.0[0].0
     }
@@ -86,11 +109,12 @@ impl Files {
         self.sources().count() == 1 && self.0.iter().all(|(name, _)| !name.contains('/'))
     }
 
-    /// A judge starts a script of several files, or a Rust program, at the one called `main`.
-    pub fn call_main_so(&mut self) -> Result<()> {
-        let ending = self.main().rsplit('.').next().unwrap_or_default();
-        let usual =
-            Path::new(self.main()).with_file_name(format!("main.{ending}")).display().to_string();
+    /// A judge starts a script of several files, or a Rust program, at the one called `main`. In
+    /// Python that is the one called `python_main`.
+    pub fn call_main_so(&mut self, python_main: &str) -> Result<()> {
+        let ending = self.ending();
+        let name = format!("{}.{ending}", if ending == "py" { python_main } else { "main" });
+        let usual = Path::new(self.main()).with_file_name(name).display().to_string();
         if self.sources().count() > 1
             && ["py", "js", "mjs", "rs"].contains(&ending)
             && self.main() != usual
@@ -105,7 +129,15 @@ impl Files {
     }
 
     pub fn write(&self, package: &Package, folder: &str) -> Result<()> {
-        self.0.iter().try_for_each(|(name, path)| package.copy(&format!("{folder}/{name}"), path))
+        for (name, path) in &self.0 {
+            let place = format!("{folder}/{name}");
+            if SCRIPTS.contains(&&**name) {
+                package.write_script(&place, files::read(path)?)?;
+            } else {
+                package.copy(&place, path)?;
+            }
+        }
+        Ok(())
     }
 }
 

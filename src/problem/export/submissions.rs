@@ -2,60 +2,95 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::sources::Files;
-use super::{Package, safe_name};
+use super::{Package, graders, safe_name};
 use crate::problem::Verdict::{self, AC, CE, MLE, OLE, RE, TLE, WA};
-use crate::problem::{Problem, Rule, Solution, full_score, is_scored};
+use crate::problem::{Expectation, Problem, Rule, Solution, full_score, is_scored};
 use crate::program::Source;
 
 /// From best to worst. A submission belongs in the folder of its worst verdict.
 const FOLDERS: [&str; 4] = ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
 /// A score that is within this much of the most is the most, but for rounding.
-const ALL_POINTS: f64 = 0.01;
+pub(super) const ALL_POINTS: f64 = 0.01;
 
 pub(super) fn write(package: &mut Package, problem: &Problem) -> Result<()> {
-    let reference =
-        problem.reference.as_ref().map(|own| Solution::new(own.source.clone(), &[AC], &[]));
     let is_scored = is_scored(&problem.groups);
-    let (mut seen, mut taken) = (HashSet::new(), HashSet::new());
-    for solution in reference.iter().chain(&problem.solutions) {
+    let placed = place_all(package, problem, "main", |solution| {
+        folder_by_score(solution, problem).map_or_else(|| folder(solution, is_scored), Ok)
+    })?;
+    let is_lost = |Expectation { scope, rule }: &Expectation| {
+        scope.is_some()
+            || rule.is_detail() && !matches!(rule, Rule::Permitted(_) | Rule::Required(_))
+    };
+    for (_, solution) in placed.iter().filter(|(_, own)| own.expectations.iter().any(is_lost)) {
+        package.warn(format!(
+            "only a folder can say what is expected of {}, and not its score, groups or messages",
+            solution.source
+        ));
+    }
+    // These may fail in a milder way first, and by default the first failure is the verdict.
+    if FOLDERS[2..].iter().any(|folder| package.has(&format!("submissions/{folder}"))) {
+        package.write("data/testdata.yaml", "on_reject: continue\n")?;
+    }
+    Ok(())
+}
+
+/// The reference, and then each other solution.
+pub(super) fn listed(problem: &Problem) -> Vec<Solution> {
+    let reference =
+        problem.reference.iter().map(|own| Solution::new(own.source.clone(), &[AC], &[]));
+    let mut seen = HashSet::new();
+    let all = reference.chain(problem.solutions.iter().cloned());
+    all.filter(|solution| seen.insert(solution.source.to_string())).collect()
+}
+
+/// Writes each solution into the folder that `folder_of` gives, or warns that it is left out. Gives
+/// those that were written, each with its path within `submissions/`.
+pub(super) fn place_all(
+    package: &mut Package,
+    problem: &Problem,
+    python_main: &str,
+    folder_of: impl Fn(&Solution) -> Result<&'static str>,
+) -> Result<Vec<(String, Solution)>> {
+    let (mut placed, mut taken) = (Vec::new(), HashSet::new());
+    for solution in listed(problem) {
         let source = &solution.source;
-        if !seen.insert(source.to_string()) {
-            continue;
-        }
-        let by_score = folder_by_score(solution, problem).map(Ok);
-        let placed = by_score.unwrap_or_else(|| folder(solution, is_scored)).and_then(|folder| {
-            ensure!(source.args().is_empty(), "a submission takes no arguments");
-            let mut files = Files::of(source, problem)?;
-            files.call_main_so()?;
+        let prepared = folder_of(&solution).and_then(|folder| {
+            let mut files = Files::of_submission(source, problem)?;
+            match graders::submission_name(problem, files.main().as_ref()) {
+                Some(name) => {
+                    package.warn(format!("a grader finds a submission only as {name}; say so"));
+                    files.0[0].0 = name;
+                }
+                None => files.call_main_so(python_main)?,
+            }
             Ok((folder, files))
         });
-        let (folder, files) = match placed {
-            Ok(placed) => placed,
+        let (folder, files) = match prepared {
+            Ok(prepared) => prepared,
             Err(error) => {
                 package.warn(format!("{source} is left out: {error:#}"));
                 continue;
             }
         };
-        let mut place = format!("submissions/{folder}");
-        if !files.is_single() || !taken.insert(format!("{place}/{}", files.main())) {
+        let name = if files.is_single() && taken.insert(format!("{folder}/{}", files.main())) {
+            files.write(package, &format!("submissions/{folder}"))?;
+            format!("{folder}/{}", files.main())
+        } else {
             let stem = safe_name(&source.stem());
-            let mut names = (1..).map(|copy| format!("{place}/{stem}-{copy}"));
-            place = names.find(|name| taken.insert(name.clone())).expect("numbers never end");
-        }
-        files.write(package, &place)?;
+            let mut names = (1..).map(|copy| format!("{folder}/{stem}-{copy}"));
+            let name = names.find(|name| taken.insert(name.clone())).expect("numbers never end");
+            files.write(package, &format!("submissions/{name}"))?;
+            name
+        };
+        placed.push((name, solution));
     }
-    let has = |folder: &&str| package.root.join("submissions").join(folder).exists();
-    // These may fail in a milder way first, and by default the first failure is the verdict.
-    if FOLDERS[2..].iter().any(has) {
-        package.write("data/testdata.yaml", "on_reject: continue\n")?;
-    }
-    if !has(&FOLDERS[0]) {
+    if !package.has("submissions/accepted") {
         package.warn("Kattis requires an accepted submission; give the problem a `reference`");
     }
-    Ok(())
+    Ok(placed)
 }
 
 /// Whether `source` is the reference, or one of the solutions.

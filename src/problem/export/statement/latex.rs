@@ -1,23 +1,30 @@
-//! Turns a Markdown statement into the LaTeX that a Kattis package wants.
+//! Turns a statement into LaTeX.
 
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
 
-pub(super) fn statement(title: &str, markdown: &str, warnings: &mut Vec<String>) -> String {
-    let options = Options::ENABLE_MATH | Options::ENABLE_TABLES;
-    let mut events = Parser::new_ext(markdown, options).peekable();
-    // The title stands in for an opening heading.
-    if let Some(Event::Start(Tag::Heading { level: HeadingLevel::H1, .. })) = events.peek() {
-        events.find(|event| matches!(event, Event::End(TagEnd::Heading(_))));
-    }
-    let mut latex = format!("\\problemname{{{}}}\n\n", escape(title));
+use super::{Sample, Statement};
+
+/// What a whole document needs to typeset a [`body`].
+const PREAMBLE: &str = "\\documentclass[11pt]{article}\n\\usepackage{amsmath,amssymb,graphicx}\n\
+    \\newcommand{\\problemname}[1]{\\begin{center}\\LARGE #1\\end{center}}\n";
+
+pub(super) fn document(statement: &Statement, samples: &[Sample]) -> String {
+    format!("{PREAMBLE}\\begin{{document}}\n{}\\end{{document}}\n", body(statement, samples))
+}
+
+/// The statement as a Kattis package has it, for the judge to put in a document.
+pub(super) fn body(statement: &Statement, samples: &[Sample]) -> String {
+    let mut events = statement.events.iter().cloned().peekable();
+    let mut latex = format!("\\problemname{{{}}}\n\n", escape(&statement.title));
     // What closes each open element.
     let mut closers = Vec::new();
     while let Some(event) = events.next() {
         latex += &match event {
+            Event::Start(Tag::Image { dest_url, .. }) => {
+                events.find(|event| *event == Event::End(TagEnd::Image));
+                format!("\\includegraphics[width=0.6\\textwidth]{{{dest_url}}}")
+            }
             Event::Start(tag) => {
-                if let Tag::Image { dest_url, .. } = &tag {
-                    warnings.push(format!("the statement's image {dest_url} is left out"));
-                }
                 let (opener, closer) = delimiters(&tag);
                 closers.push(closer);
                 opener
@@ -29,10 +36,8 @@ pub(super) fn statement(title: &str, markdown: &str, warnings: &mut Vec<String>)
                 " & ".into()
             }
             Event::End(_) => closers.pop().unwrap_or_default().into(),
-            Event::Text(text) if closers.last() == Some(&END_VERBATIM) => {
-                text.replace(END_VERBATIM.trim_end(), "\\end {verbatim}")
-            }
-            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => escape(&text),
+            Event::Text(text) if closers.last() == Some(&END_VERBATIM) => verbatim(&text),
+            Event::Text(text) => escape(&text),
             Event::Code(text) => format!("\\texttt{{{}}}", escape(&text).replace("--", "-{}-")),
             Event::InlineMath(math) => format!("${math}$"),
             Event::DisplayMath(math) => format!("\\[{math}\\]"),
@@ -40,14 +45,27 @@ pub(super) fn statement(title: &str, markdown: &str, warnings: &mut Vec<String>)
             _ => "\n".into(),
         };
     }
+    for (number, sample) in (1..).zip(samples) {
+        for (heading, text) in sample {
+            let text = verbatim(text.trim_end_matches('\n'));
+            latex += &format!(
+                "\\subsection*{{Sample {heading} {number}}}\n\\begin{{verbatim}}\n{text}\n{END_VERBATIM}"
+            );
+        }
+    }
     latex
+}
+
+/// Keeps a text from ending the `verbatim` that it stands in.
+fn verbatim(text: &str) -> String {
+    text.replace(END_VERBATIM.trim_end(), "\\end {verbatim}")
 }
 
 const END_VERBATIM: &str = "\\end{verbatim}\n\n";
 
 fn delimiters(tag: &Tag) -> (String, &'static str) {
     let (opener, closer) = match tag {
-        Tag::Paragraph => ("", "\n\n"),
+        Tag::Paragraph | Tag::HtmlBlock => ("", "\n\n"),
         Tag::Heading { level: HeadingLevel::H1 | HeadingLevel::H2, .. } => ("\\section*{", "}\n\n"),
         Tag::Heading { .. } => ("\\subsection*{", "}\n\n"),
         Tag::BlockQuote(_) => ("\\begin{quote}\n", "\\end{quote}\n\n"),
@@ -94,13 +112,14 @@ mod tests {
     #[test]
     fn text_is_escaped_but_mathematics_and_code_blocks_are_not() {
         let markdown = "# Old\n## Input\n5% of `a_i` ≤ $10^9$ ![](a.png)\n```\na_b\n```";
-        let mut warnings = Vec::new();
+        let events = super::super::parse(markdown);
+        let statement = Statement { title: "A & B".into(), events, images: Vec::new() };
         assert_eq!(
-            statement("A & B", markdown, &mut warnings),
+            body(&statement, &[]),
             "\\problemname{A \\& B}\n\n\\section*{Input}\n\n\
-             5\\% of \\texttt{a\\_i} \\ensuremath{\\le} $10^9$ \n\n\
+             5\\% of \\texttt{a\\_i} \\ensuremath{\\le} $10^9$ \
+             \\includegraphics[width=0.6\\textwidth]{a.png}\n\n\
              \\begin{verbatim}\na_b\n\\end{verbatim}\n\n"
         );
-        assert_eq!(warnings, ["the statement's image a.png is left out"]);
     }
 }

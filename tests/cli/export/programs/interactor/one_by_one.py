@@ -1,0 +1,4 @@
+for guess in range(1, 8):
+    print(guess, flush=True)
+    if input() == "yes":
+        break
