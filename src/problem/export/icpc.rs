@@ -38,8 +38,10 @@ fn write(package: &mut Package, problem: &Problem, tests: &[Test]) -> Result<()>
     kattis::check_name(package);
     // The format has a judge build only C, C++ and Python by itself.
     if kattis::input_validators(package, problem, "input_validators/spec/spec.rs")? {
-        package
-            .write_script("input_validators/spec/build", "#!/bin/sh\nrustc -O -o run spec.rs\n")?;
+        package.write_script(
+            "input_validators/spec/build",
+            "#!/bin/sh\nrustc -O --edition=2021 -o run spec.rs\n",
+        )?;
     }
     let jury = Jury::of(package, problem);
     let is_partial = is_scored(&problem.groups) && jury.may_give_partial_scores(problem);

@@ -131,6 +131,11 @@ pub(super) fn adapt_jury(
         let is_passed_on = options.passes_args_on && role.protocol() == Some(Protocol::Kattis);
         run += &call(role, program.trim_end(), (!is_passed_on).then_some(&args));
         run += "\n";
+        // The checker's score replaces that of an interactor which accepts.
+        let has_checker = steps.len() > 1 || jury.builtin.is_some();
+        if options.is_told_worth && has_checker && matches!(role, Role::Interactor(_)) {
+            run += "rm -f \"$3/score_multiplier.txt\"\n";
+        }
     }
     if let Some(builtin) = jury.builtin {
         package.write(&format!("{folder}/compare.py"), COMPARE)?;

@@ -2,7 +2,6 @@
 # else exits with 43 for a wrong answer, or with 1 for the program's own fault. If $3 names a file, a
 # partial score goes there as a share of $worth, and is accepted.
 verdict() {
-    [ -z "$3" ] || rm -f "$3"
     LC_ALL=C SHARE=$3 awk -v code="$1" -v worth="$worth" '
         function shares(part) {
             if (ENVIRON["SHARE"] == "" || part <= 0 || part >= 1) return 0

@@ -4,7 +4,7 @@ use super::{example, problem, verified};
 use crate::common::{Folder, has};
 
 /// A testlib checker that ends as the output tells it to, with a status and a message.
-pub(super) const OBEDIENT: &str = "import sys\nsaid = open(sys.argv[2]).read()\n\
+pub(super) const OBEDIENT: &str = "import sys\nsaid = open(sys.argv[2], errors='ignore').read()\n\
     if not said[:1].isdigit(): sys.exit(1)\n\
     code, text = said.split(' ', 1)\n\
     print(text, file=sys.stderr)  # as _pc and quitp do\nsys.exit(int(code))";
@@ -69,6 +69,28 @@ fn partial_scores_count_where_they_did() {
     folder.refute("export --format icpc --out pack").exits(0).complains("is AC in the package");
     assert_eq!(verified(&folder, "pack"), expected);
     folder.refute("export --format kattis --out old").exits(0).complains("partial scores are lost");
+}
+
+#[test]
+fn a_cms_or_kattis_checkers_share_counts_too() {
+    if !has("python3") {
+        return;
+    }
+    let in_cms = "import sys\nprint({b'0 ok\\n': 1, b'half\\n': 0.5}.get(open(sys.argv[3], 'rb').read(), 0))";
+    let in_kattis = "import sys\nsaid = sys.stdin.buffer.read()\n\
+        if said == b'half\\n': open(sys.argv[3] + 'score_multiplier.txt', 'w').write('0.5')\n\
+        sys.exit(42 if said in (b'0 ok\\n', b'half\\n') and len(sys.argv) == 4 else 43)";
+    // A Kattis checker accepts the test, and so the group that is scored as a whole.
+    for (protocol, code, score) in [("cms", in_cms, 20.0), ("kattis", in_kattis, 40.0)] {
+        let folder = partly_scored("");
+        let keys = format!("checker_protocol = '{protocol}'\n{}", folder.read("problem.toml"));
+        folder.write("problem.toml", keys);
+        folder.write("check.py", code);
+        folder.write("half.py", "print('half')");
+        folder.refute("export --format icpc --out pack").exits(0).complains("in the package");
+        let json = folder.refute("judge half.py --problem pack --json").json();
+        assert_eq!(json["solutions"][0]["score"], score, "{protocol}");
+    }
 }
 
 #[test]

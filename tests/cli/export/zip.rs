@@ -85,7 +85,7 @@ fn domjudges_page_holds_the_images_formulas_and_samples_but_no_interactors_input
     folder.write(
         "statement.md",
         "$n \\le 9$ <script>x</script> ![a](art/my%20fig.v2.png) <img src='art/my fig.v2.png'>\n\n\
-         ![the chart](chart.svg) ![](gone.png)",
+         $\\operatorname{<i>}$ ![the chart](chart.svg) ![](gone.png)",
     );
     folder
         .refute("export --format kattis --out guess")
@@ -101,7 +101,7 @@ fn domjudges_page_holds_the_images_formulas_and_samples_but_no_interactors_input
     for part in ["<mo>≤</mo>", "&lt;script&gt;", "the chart", "&gt;50\n&lt;less\n"] {
         assert!(page.contains(part), "{part} in {page}");
     }
-    assert!(!page.contains("77"), "{page}");
+    assert!(!page.contains("77") && !page.contains("<i>"), "{page}");
     assert!(folder.read("guess/problem_statement/problem.en.tex").contains("{1-my_fig_v2.png}"));
     assert_eq!(folder.read("guess/problem_statement/1-my_fig_v2.png"), picture);
 }

@@ -16,7 +16,7 @@ pub(super) struct Folder<'a> {
     /// Its path within `data/`.
     pub name: String,
     /// The problem's group whose tests it holds.
-    pub group: Option<&'a str>,
+    pub group: Option<&'a Group>,
     tests: Vec<&'a Test>,
     points: f64,
     scoring: Scoring,
@@ -155,7 +155,7 @@ fn folders<'a>(
         let are_the_samples =
             members.len() == samples.len() && members.iter().all(|test| is_sample(test));
         if are_the_samples && group.points == 0.0 && group.depends_on.is_empty() {
-            folders[0].group.get_or_insert(&group.name);
+            folders[0].group.get_or_insert(group);
             gates.insert(&group.name, "sample".into());
             continue;
         }
@@ -164,7 +164,7 @@ fn folders<'a>(
         let requires = Vec::from_iter(needed.cloned());
         let folder = |suffix: &str, tests, points, scoring| Folder {
             name: format!("{name}{suffix}"),
-            group: Some(&group.name),
+            group: Some(group),
             tests,
             points,
             scoring,

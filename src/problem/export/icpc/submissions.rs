@@ -154,7 +154,9 @@ impl Entry {
             }
             Rule::Message(message) => ("message".to_owned(), json!(message)),
             Rule::InGroup { group, verdict } => {
-                let own = folders.iter().filter(|folder| folder.group == Some(group));
+                let own = folders
+                    .iter()
+                    .filter(|folder| folder.group.is_some_and(|own| own.name == *group));
                 let own = Vec::from_iter(own);
                 let may_be_accepted = accepts_more && own.iter().any(|own| !own.is_pass_fail());
                 let pattern = match own[..] {

@@ -5,11 +5,14 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, PreEscaped, html};
 use pulldown_cmark::{Event, Tag};
 use pulldown_latex::config::DisplayMode;
+use pulldown_latex::event::{Content, Event as Part};
 use pulldown_latex::{Parser, RenderConfig, Storage, push_mathml};
 
 use super::{Sample, Statement};
 use crate::files;
 
+/// A statement may be somebody else's, and a link in it must run no script.
+const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 const STYLE: &str = "body { max-width: 48em; margin: 2em auto; padding: 0 1em; font-family: sans-serif } \
     img { max-width: 100% } pre { background: #eee; padding: 0.5em; overflow-x: auto } \
     td, th { padding: 0 0.5em }";
@@ -32,6 +35,7 @@ impl Statement {
         let page = html! {
             (DOCTYPE)
             meta charset="utf-8";
+            meta http-equiv="Content-Security-Policy" content=(POLICY);
             title { (self.title) }
             style { (STYLE) }
             h1 { (self.title) }
@@ -59,7 +63,11 @@ fn formula(tex: &str, display_mode: DisplayMode) -> Event<'static> {
     let storage = Storage::new();
     let config = RenderConfig { display_mode, ..RenderConfig::default() };
     let mut mathml = String::new();
-    let is_understood = Parser::new(tex, &storage).all(|part| part.is_ok());
+    let is_understood = Parser::new(tex, &storage).all(|part| match part {
+        // The renderer does not escape a function's name.
+        Ok(Part::Content(Content::Function(name))) => !name.contains(['<', '&']),
+        other => other.is_ok(),
+    });
     if is_understood && push_mathml(&mut mathml, Parser::new(tex, &storage), config).is_ok() {
         return Event::InlineHtml(mathml.into());
     }
