@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::trial::Record;
 use super::{Checker, CheckerOrInteractor, FixedPart, Grading, Interactor, JuryRole};
+use crate::problem::interactor::{never_rejects, uses_testlib, writes_result};
 use crate::problem::{CheckerChoice, Graders, Kind, Problem, Protocol};
 use crate::program::{Program, Source};
 
@@ -69,16 +70,13 @@ impl GradingPlan {
     /// default only if the interactor never rejects, and thus leaves the verdict to a checker.
     pub fn checks_result(&self) -> bool {
         let Some((source, Protocol::Testlib)) = self.kind.interactor() else { return false };
-        self.is_checker_named
-            || uses_testlib(source)
-                && has_word(source, &["tout"])
-                && !has_word(source, &["_wa", "_pe", "_pc", "quitp", "quitpi"])
+        self.is_checker_named || never_rejects(source)
     }
 
     /// The interactor, if it writes a result that nothing checks.
     pub fn unchecked_interactor(&self) -> Option<&Source> {
         let Some((source, Protocol::Testlib)) = self.kind.interactor() else { return None };
-        (!self.checks_result() && has_word(source, &["tout"])).then_some(source)
+        (!self.checks_result() && writes_result(source)).then_some(source)
     }
 
     /// Makes it with the programs that `build` gives for each role's name.
@@ -113,14 +111,4 @@ impl GradingPlan {
         let kind = self.kind.with(interactor.transpose()?);
         Ok(Grading { checker, kind, args_by_test: self.args_by_test.clone() })
     }
-}
-
-/// testlib takes each of an interactor's arguments for a file's name, so it cannot be given others.
-fn uses_testlib(interactor: &Source) -> bool {
-    has_word(interactor, &["registerInteraction"])
-}
-
-fn has_word(source: &Source, words: &[&str]) -> bool {
-    let code = source.code();
-    code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| words.contains(&word))
 }

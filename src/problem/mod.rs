@@ -11,6 +11,7 @@ mod graders;
 mod groups;
 mod hint;
 mod inputs;
+pub mod interactor;
 mod kattis;
 mod kind;
 mod library_checker;

@@ -21,8 +21,10 @@ impl SuiteBuilder<'_> {
             errors: problem.faults.clone(),
             ..Verification::default()
         };
-        let validators =
-            problem.validators().map(|source| self.program(source)).collect::<Result<_>>()?;
+        let validators = problem
+            .validators()
+            .map(|source| self.program(&source.clone().with_assertions()))
+            .collect::<Result<_>>()?;
         let rules = InputRules::new(problem, validators)?;
         // Whatever went through the cache was validated on its way in.
         let unchecked = &tests[recipes.len()..];

@@ -48,7 +48,8 @@ impl SuiteBuilder<'_> {
         } else {
             rules.tidy(&text::read_test(&test.input)?)
         };
-        let objection = match rules.check(&input, &rules.narrowing(&[]), &rules.args(&test.name)) {
+        let objection = match rules.check(&input, &rules.common_group(&[]), &rules.args(&test.name))
+        {
             Ok(()) => None,
             Err(error) if error.is::<Rejection>() => Some(error),
             // The package format takes every end but 42 for a rejection.

@@ -40,7 +40,7 @@ const HARMLESS_KEYS: &str = "name uuid version author credits source source_url 
     rights_owner embargo_until keywords";
 const LIMIT_KEYS: &str = "time_limit memory output validation_passes time_multiplier \
     time_multipliers time_resolution";
-const HARMLESS_LIMIT_KEYS: &str = "time_safety_margin";
+const HARMLESS_LIMIT_KEYS: &str = "time_safety_margin validation_output";
 const KINDS: [&str; 7] =
     ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
 const UNSUPPORTED: [&str; 6] = [
