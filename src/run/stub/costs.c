@@ -10,7 +10,7 @@
 #define LEAST_HUGE_BYTES (4ul << 20)
 
 struct costs {
-    uint64_t runs, least_micros, least_faults, least_kib;
+    uint64_t runs, cheap_runs, least_micros, least_faults, least_kib;
     int are_heeded;
 };
 
@@ -23,13 +23,15 @@ static void note_run(struct costs *costs, uint64_t micros, uint64_t faults, uint
     if (!costs->runs || kib < costs->least_kib) costs->least_kib = kib;
     if (!costs->runs || micros < costs->least_micros) costs->least_micros = micros;
     if (!costs->runs || faults < costs->least_faults) costs->least_faults = faults;
+    costs->cheap_runs += micros <= COSTLY_REWOUND_MICROS;
     costs->runs++;
 }
 
+/* The kernel may count a part of one rewound run to the next, so a few of those may seem cheap. */
 static int should_heed(const struct costs *costs, int is_rewinding) {
-    uint64_t costly = is_rewinding ? COSTLY_REWOUND_MICROS : COSTLY_MICROS;
     uint64_t enough = costs->least_micros > VERY_COSTLY_MICROS ? VERY_COSTLY_RUNS : COSTLY_RUNS;
-    return !costs->are_heeded && costs->runs >= enough && costs->least_micros > costly;
+    int is_costly = is_rewinding ? costs->cheap_runs * 4 <= costs->runs : costs->least_micros > COSTLY_MICROS;
+    return !costs->are_heeded && costs->runs >= enough && is_costly;
 }
 
 static void prefer_huge_pages(void *block, size_t size) {
