@@ -32,7 +32,7 @@ pub struct Args {
     /// Keep only this many tests, those that kill most, by leaving out tests of the default plan
     #[arg(long, value_name = "N", requires = "harden")]
     max_tests: Option<usize>,
-    /// How long to stress each wrong solution; all the rest takes up to 14 times that
+    /// How long to stress each wrong solution; the other searches and runs get about 14 times that
     #[arg(long, value_name = "SECONDS", value_parser = duration, default_value = "10", requires = "harden")]
     time: Duration,
     #[command(flatten)]

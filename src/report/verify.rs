@@ -8,7 +8,7 @@ use super::{
 use crate::judge::GroupResult;
 use crate::problem::Verdict;
 use crate::suite::{
-    CheckedSolution, HardenReport, Overrun, SurvivingSolution, Timing, Verification,
+    CheckedSolution, HardenReport, MutantReport, Overrun, SurvivingSolution, Timing, Verification,
 };
 
 /// How many of the tests that kill a solution are named. The JSON result has them all.
@@ -107,7 +107,9 @@ fn kills(found: &Verification) -> String {
 }
 
 /// Says on standard error what came of `build --harden`.
-pub fn added(HardenReport { survivors, disagreements, mutants, tests, left_out }: &HardenReport) {
+pub fn added(
+    HardenReport { survivors, disagreements, mutants, tests, left_out, newly_killed }: &HardenReport,
+) {
     for (test, purposes) in tests {
         let more = match purposes.len() - 1 {
             0 => String::new(),
@@ -121,21 +123,35 @@ pub fn added(HardenReport { survivors, disagreements, mutants, tests, left_out }
             "{solution} should be accepted, but fails on {place}; mend it, the reference or the checker, or rule that input out"
         ));
     }
-    for SurvivingSolution { solution, runs, .. } in survivors.iter().filter(|it| it.test.is_none())
+    for SurvivingSolution { solution, runs, had_no_room, .. } in
+        survivors.iter().filter(|it| it.test.is_none())
     {
+        if *had_no_room {
+            warn(format_args!(
+                "{solution} still passes: an input kills it, but the cap or a group's limits leave no room for that"
+            ));
+            continue;
+        }
         warn(format_args!(
             "{solution} still passes after {}; give a longer --time, or write a test for it",
             count(*runs, "input")
         ));
     }
     match mutants {
-        Some(it) if it.total == 0 => {}
-        Some(it) => {
-            let (holes, all) = (it.holes().count(), count(it.total as u64, "mutant"));
-            let rest = it.survivors.len() - holes;
+        Some(report) if report.total + report.untried == 0 => {}
+        Some(report) => {
+            let MutantReport { killed, untried, survivors, .. } = report;
+            let (all, rest) = (
+                count(report.total as u64, "mutant"),
+                survivors.len().saturating_sub(*newly_killed),
+            );
+            let untried = if *untried > 0 {
+                format!("; there was no time for {untried} others")
+            } else {
+                String::new()
+            };
             note(format_args!(
-                "Of {all}, the tests killed {}, the new ones kill {holes} more, and {rest} may be right",
-                it.killed
+                "Of {all}, the tests killed {killed}, the new ones kill {newly_killed} more, and {rest} pass{untried}"
             ));
         }
         None => note("No mutants were tried; they need a reference in C, C++ or Python"),

@@ -226,7 +226,9 @@ pub(super) fn search_survivors(
             Vec::from_iter(report.survivors.iter_mut().filter(|mutant| mutant.input.is_none()));
         for (left, survivor) in (1..=open.len() as u32).rev().zip(open) {
             let time = (end.saturating_duration_since(Instant::now()) / left).min(most);
-            if time < SHORT_SEARCH && most != SHORT_SEARCH {
+            if Instant::now() >= end + SHORT_SEARCH * 10
+                || time < SHORT_SEARCH && most != SHORT_SEARCH
+            {
                 continue;
             }
             on_progress(format!(

@@ -66,11 +66,11 @@ impl TestSet {
         Ok(set)
     }
 
-    /// Leaves out the tests of the default plan that are not `kept`.
-    pub(super) fn keep_defaults(&mut self, kept: &HashSet<String>) {
+    /// Leaves out the tests of the default plan whose name `is_dropped`.
+    pub(super) fn drop_defaults(&mut self, is_dropped: impl Fn(&str) -> bool) {
         let all = self.tests.drain(..).zip(self.recipes.drain(..));
         let stays = |(test, _): &(Test, Recipe)| {
-            kept.contains(&test.name) || !self.defaults.contains(&test.name)
+            !is_dropped(&test.name) || !self.defaults.contains(&test.name)
         };
         (self.tests, self.recipes) = all.filter(stays).unzip();
         self.made = self.made.min(self.tests.len());

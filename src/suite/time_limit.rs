@@ -113,7 +113,12 @@ pub(super) fn measure(
         judge.limits = usual.with_cpu(derived.limit);
         cache::write(&place_in_cache(problem, rule, options)?, &serde_json::to_vec(derived)?)?;
     }
-    let whole = timed.into_iter().filter(|(_, _, result)| result.tests.len() == judge.tests.len());
+    // A run that slept may keep to the derived CPU time, and still break the limit on wall time.
+    let wall_ms = judge.limits.wall.as_millis() as u64;
+    let whole = timed.into_iter().filter(|(_, _, result)| {
+        result.tests.len() == judge.tests.len()
+            && result.tests.iter().all(|run| run.wall_ms <= wall_ms)
+    });
     Ok(Measurement { derived, results: whole.map(|(name, _, result)| (name, result)).collect() })
 }
 

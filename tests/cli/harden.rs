@@ -90,7 +90,7 @@ fn a_cap_keeps_the_tests_that_kill_and_lasts() {
     folder.write("wrong.py", "print(input().replace('99', '0'))");
     folder.refute("build").exits(0);
     assert!(built(&folder, "", "in").len() > 5);
-    folder.refute("build --harden --max-tests 1").exits(2).complains("give at least 2");
+    folder.refute("build --harden --max-tests 0").exits(2).complains("at least 1");
 
     folder
         .refute("build --harden --time 600 --max-tests 2")
@@ -99,12 +99,40 @@ fn a_cap_keeps_the_tests_that_kill_and_lasts() {
     assert_eq!(built(&folder, "", "in"), ["5\n", "99\n"]);
     folder.refute("verify").exits(0).prints("2 tests kill 1 of 1");
 
-    let list = folder.path("tests/hardened/kept.list");
+    folder.refute("build --harden --time 600").exits(0);
+    assert_eq!(built(&folder, "", "in").len(), 2);
+
+    let list = folder.path("tests/hardened/cap.list");
     fs::write(&list, "my notes").unwrap();
     folder.refute("build --harden --max-tests 3").exits(2).complains("not as refute wrote it");
     fs::remove_file(list).unwrap();
     folder.refute("build").exits(0);
     assert!(built(&folder, "", "in").len() > 5);
+}
+
+#[test]
+fn a_cap_empties_no_group_and_no_new_test_breaks_a_groups_shape() {
+    if has("python3") {
+        let settings = "groups = [{ name = 'equal', points = 1, with = ['a=equal'] }, { name = 'low', points = 1, with = ['a=0..1'] }, { name = 'all', points = 1 }]";
+        let folder =
+            problem(settings, "n: 2..3\na[n]: 0..3", "input()\nprint(len(set(input().split())))");
+        folder.refute("build --harden --time 1 --max-tests 3").exits(0);
+        folder.refute("verify").exits(0).prints("equal 1/1, low 1/1, all 1/1");
+        fs::remove_file(folder.path("tests/hardened/cap.list")).unwrap();
+        folder.refute("build --harden --time 1").exits(0);
+    }
+}
+
+#[test]
+fn a_killer_goes_to_a_group_that_only_has_a_pattern() {
+    if has("python3") {
+        let settings = "default_plan = false\ngroups = [{ name = 'one', points = 1, tests = ['t*'] }]\nsolutions = [{ path = 'wrong.py', groups = { one = 'WA' } }]";
+        let folder = problem(settings, "n: 1..9", "print(input())");
+        folder.write("tests/t1.in", "1\n");
+        folder.write("wrong.py", "print(input().replace('7', '0'))");
+        folder.refute("build --harden --time 600").exits(0);
+        assert_eq!(folder.read("tests/hardened/one/wrong.in"), "7\n");
+    }
 }
 
 /// Each value has to differ from the one before it by at most 1, which a long fresh draw never does.

@@ -43,7 +43,7 @@ fn table_program(first: &str, note: &str) -> String {
             rusage usage;
             getrusage(RUSAGE_SELF, &usage);
             fprintf(stderr, "%lld", (long long)({note}));
-            printf("%u\n", table[n] + table[5]++);
+            printf("%u\n", table[n] + table[5]++ + 7 * table[(n + 1) / 2 * 5000]++);
             return n == 8 ? *(volatile int *)0 : 0;
         }}"#
     )

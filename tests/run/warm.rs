@@ -82,6 +82,8 @@ fn rust_starts_warm_with_fresh_statics_and_its_usual_endings() {
             assert_eq!((outcome.end, &*output), (End::Exited(end), "1 500000"));
         }
     }
+    // After costly runs it would share early work, and then an overflow ends its warm starts.
+    let mut warm = Runner::new(&program, Start::Warm);
     assert!(!run_request(&mut warm, "", feed("overflow")).0.end.is_success());
     assert_eq!(warm.is_warm(), cfg!(all(target_os = "linux", target_env = "gnu")));
 }

@@ -27,6 +27,9 @@ struct plan {
     struct spans copied, read, dropped;
 };
 
+/* A page is inherited while it is still the parked process's own, which no run has written. */
+enum page_state { FILLED, BLANK, INHERITED };
+
 /* It has to lie in shared memory, which is no part of a snapshot. */
 struct snapshot {
     uintptr_t heap_end, most_kept;
@@ -37,8 +40,8 @@ struct snapshot {
         char maps[1 << 16];
         uint64_t pages[1 << 13];
     } buffer;
-    /* For each page that is copied, whether it is all zeros. Only the others are in `contents`. */
-    char is_blank[MOST_COPIED / PAGE];
+    /* For each page that is copied, its `page_state`. Those that are not blank are in `contents`. */
+    char states[MOST_COPIED / PAGE];
     char contents[MOST_COPIED];
 };
 
@@ -150,32 +153,45 @@ static int is_blank(const uint64_t *page) {
     return 1;
 }
 
-/* Makes the last survey's plan the present one. The memory has to be as it is before a run. */
-static void adopt_plan(struct snapshot *it) {
-    it->plan = it->next_plan;
-    char *next = it->contents, *blank = it->is_blank;
-    for (unsigned i = 0; i < it->plan.copied.count; i++)
-        for (uintptr_t page = it->plan.copied.at[i].start; page < it->plan.copied.at[i].end; page += PAGE) {
-            if ((*blank++ = is_blank((uint64_t *)page))) continue;
-            __builtin_memcpy(next, (void *)page, PAGE);
-            next += PAGE;
+/* Finds the pages of a static table that the early work filled and no run has written, as those need no
+ * copying. The heap is left out, since a run may give its pages back without a page fault. */
+static void note_inherited(struct snapshot *it) {
+    char *state = it->states;
+    for (unsigned i = 0; early_micros && i < it->plan.copied.count; i++)
+        for (uintptr_t page = it->plan.copied.at[i].start, end = it->plan.copied.at[i].end; page < end;) {
+            uintptr_t count = read_page_map(it, page, end);
+            for (uintptr_t k = 0; k < (count ? count : 1); k++, page += PAGE, state++) {
+                int is_static = page >= (uintptr_t)__bss_start && page + PAGE <= (uintptr_t)_end;
+                int is_shared = count && is_anonymous(it->buffer.pages[k]) && !is_written(it->buffer.pages[k]);
+                if (*state != BLANK) *state = is_static && is_shared ? INHERITED : FILLED;
+            }
         }
 }
 
+/* Makes the last survey's plan the present one. The memory has to be as it is before a run. */
+static void adopt_plan(struct snapshot *it) {
+    it->plan = it->next_plan;
+    char *next = it->contents, *state = it->states;
+    for (unsigned i = 0; i < it->plan.copied.count; i++)
+        for (uintptr_t page = it->plan.copied.at[i].start; page < it->plan.copied.at[i].end; page += PAGE) {
+            if ((*state++ = is_blank((uint64_t *)page) ? BLANK : FILLED) == BLANK) continue;
+            __builtin_memcpy(next, (void *)page, PAGE);
+            next += PAGE;
+        }
+    note_inherited(it);
+}
+
 static void copy_back(struct snapshot *it) {
-    const char *next = it->contents, *blank = it->is_blank;
+    const char *next = it->contents, *state = it->states;
     for (unsigned i = 0; i < it->plan.copied.count; i++)
         for (uintptr_t page = it->plan.copied.at[i].start, end = it->plan.copied.at[i].end; page < end;) {
             /* One long copy is quicker than one for each page. */
-            char are_blank = *blank++;
+            char common = *state++;
             size_t size = PAGE;
-            for (; page + size < end && *blank == are_blank; size += PAGE) blank++;
-            if (are_blank) {
-                __builtin_memset((void *)page, 0, size);
-            } else {
-                __builtin_memcpy((void *)page, next, size);
-                next += size;
-            }
+            for (; page + size < end && *state == common; size += PAGE) state++;
+            if (common == BLANK) __builtin_memset((void *)page, 0, size);
+            if (common == FILLED) __builtin_memcpy((void *)page, next, size);
+            if (common != BLANK) next += size;
             page += size;
         }
 }
@@ -220,6 +236,7 @@ static void restore(struct snapshot *it, int has_spread) {
     for (unsigned i = 0; has_spread && i < it->plan.dropped.count; i++)
         drop_pages(it->plan.dropped.at[i].start, it->plan.dropped.at[i].end);
     for (unsigned i = 0; has_spread && i < it->plan.read.count; i++) drop_written_pages(it, it->plan.read.at[i]);
+    if (has_spread) note_inherited(it);
     copy_back(it);
 }
 
@@ -230,6 +247,7 @@ static void restore_and_adapt(struct snapshot *it, uint64_t usual_faults) {
     if (usual > MOST_ADDED / 2) it->most_kept = kept + usual + MOST_ADDED;
     /* A run may have shrunk the heap, whose pages then have to be there again for the survey. */
     syscall(SYS_brk, it->heap_end);
+    note_inherited(it);
     copy_back(it);
     int fits = survey(it, &it->plan.copied);
     restore(it, 1);

@@ -14,6 +14,8 @@ pub enum Goal {
     Solution(usize),
     /// Keep the input on which an accepted solution fails, which is the target of this number.
     Accepted(usize),
+    /// Be in the group of this number, which must not be left empty.
+    InGroup(usize),
     Mutant(usize),
     Show(Trait),
     /// Hold the test of the default plan that has this number. Its shape may hurt a wrong method
@@ -34,6 +36,7 @@ pub struct Offer {
 impl Goal {
     fn weight(&self) -> f64 {
         match self {
+            Self::InGroup(_) => 1e9,
             Self::Solution(_) | Self::Accepted(_) => 1e6,
             Self::Mutant(_) => 60.0,
             Self::Show(Trait::Answer(Size::Medium, _)) => 10.0,
@@ -43,6 +46,15 @@ impl Goal {
             Self::Show(Trait::NearMiss(..)) => 1.0,
             Self::Show(Trait::Repeats(..)) => 0.3,
             Self::Planned(_) => 8.0,
+        }
+    }
+
+    /// What it is worth to a test that is not the first to meet it.
+    fn weight_again(&self) -> f64 {
+        if matches!(self, Self::InGroup(_)) {
+            0.0
+        } else {
+            self.weight().min(Self::Mutant(0).weight())
         }
     }
 
@@ -103,11 +115,7 @@ impl<'a> Choice<'a> {
         let worth = |offer: &Offer| {
             let each = offer.goals.iter().map(|goal| {
                 let times = self.times_met.get(goal).copied().unwrap_or(0);
-                let weight = if times == 0 {
-                    goal.1.weight()
-                } else {
-                    goal.1.weight().min(Goal::Mutant(0).weight())
-                };
+                let weight = if times == 0 { goal.1.weight() } else { goal.1.weight_again() };
                 weight * AGAIN.powi(times)
             });
             each.sum::<f64>() / offer.copies as f64

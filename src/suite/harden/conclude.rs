@@ -7,26 +7,52 @@ use anyhow::{Result, ensure};
 use super::choose::{Choice, Goal};
 use super::traits::{Measure, Size, Trait};
 use super::{HardenReport, Hardening, SurvivingSolution, store};
+use crate::problem::Group;
 use crate::suite::killer_search::save_aside;
 
 impl Hardening<'_> {
     /// Fails if the tests that no cap may leave out are too many already.
     pub(super) fn check_cap(&self, defaults: &HashSet<String>) -> Result<()> {
-        let own = self.tests.iter().filter(|test| !defaults.contains(&test.name)).count();
+        let own = Vec::from_iter(self.tests.iter().filter(|test| !defaults.contains(&test.name)));
+        let is_empty = |group: &&Group| own.iter().all(|test| !test.groups.contains(&group.name));
+        let least =
+            (own.len() + self.scopes.iter().flatten().copied().filter(is_empty).count()).max(1);
         ensure!(
-            self.most_tests.is_none_or(|most| own + self.scopes.len() <= most),
-            "the samples, files and [[tests]] are {own} already, and --max-tests leaves out only tests of \
-             the default plan; give at least {}, or remove some",
-            own + self.scopes.len()
+            self.most_tests.is_none_or(|most| least <= most),
+            "a cap leaves out only tests of the default plan, and there are {} others; give --max-tests at least {least}, or remove some",
+            own.len()
         );
         Ok(())
+    }
+
+    /// Gives each offer a goal for each group that it is in.
+    fn note_groups(&mut self) {
+        let of_tests = self.tests.iter().map(|test| test.groups.clone());
+        let of_found = self.found.iter().map(|found| {
+            found.homes.iter().flat_map(|home| self.groups_at(home.as_deref())).collect()
+        });
+        let all = Vec::from_iter(of_tests.chain(of_found));
+        for (offer, names) in self.offers.iter_mut().zip(all) {
+            let groups = self
+                .builder
+                .problem
+                .groups
+                .iter()
+                .enumerate()
+                .filter(|(_, group)| names.contains(&group.name));
+            // A new input with no goal is one whose answer the checker rejects.
+            if !offer.goals.is_empty() {
+                offer.goals.extend(groups.map(|(number, _)| (0, Goal::InGroup(number))));
+            }
+        }
     }
 
     /// `defaults` names the tests of the default plan.
     pub(super) fn conclude(mut self, defaults: &HashSet<String>) -> Result<HardenReport> {
         let is_default = |&at: &usize| defaults.contains(&self.tests[at].name);
         let (planned, own): (Vec<_>, Vec<_>) = (0..self.tests.len()).partition(is_default);
-        planned.iter().for_each(|&at| self.offers[at].goals.push((0, Goal::Planned(at))));
+        (0..self.tests.len()).for_each(|at| self.offers[at].goals.push((0, Goal::Planned(at))));
+        self.note_groups();
         let mut choice = Choice::new(&self.offers, 0..self.tests.len());
         choice.cover(usize::MAX);
         let mut report = HardenReport::default();
@@ -35,11 +61,12 @@ impl Hardening<'_> {
                 choice = Choice::new(&self.offers, own);
                 choice.fill(most);
             }
-            let kept =
-                planned.iter().filter(|at| choice.taken.iter().any(|(taken, _)| taken == *at));
-            let kept = Vec::from_iter(kept.map(|&at| &*self.tests[at].name));
-            report.left_out = planned.len() - kept.len();
-            store::save_kept(self.builder.problem, &kept)?;
+            let fate = |&at: &usize| {
+                (self.tests[at].name.clone(), choice.taken.iter().any(|&(taken, _)| taken == at))
+            };
+            let cap = store::Cap { most_tests: most, is_kept: planned.iter().map(fate).collect() };
+            report.left_out = cap.is_kept.values().filter(|is_kept| !**is_kept).count();
+            store::save_cap(self.builder.problem, &cap)?;
         }
 
         if let Some(input) = &self.reference_failure {
@@ -48,6 +75,7 @@ impl Hardening<'_> {
                 solution,
                 runs: 0,
                 test: Some(save_aside(input)?),
+                had_no_room: false,
             });
         }
 
@@ -58,23 +86,38 @@ impl Hardening<'_> {
             };
             let (stem, purposes) = self.describe(goals);
             let stem = if found.stem.is_empty() { stem } else { &found.stem };
-            let mut homes = Vec::from_iter(found.homes.iter().map(|&scope| self.scopes[scope]));
-            homes.resize(homes.len().max(1), None);
-            for group in homes {
-                let group = group.map(|group| &*group.name);
+            for group in found.homes.iter().map(Option::as_deref) {
                 let path =
                     store::save_test(self.builder.problem, group, stem, &found.input, &purposes)?;
                 killers.extend(goals.iter().map(|goal| (*goal, path.clone())));
                 report.tests.push((path, purposes.clone()));
             }
         }
+        let is_new = |goal: &&Goal| {
+            matches!(goal, Goal::Mutant(_))
+                && self.offers[..self.tests.len()]
+                    .iter()
+                    .all(|offer| offer.goals.iter().all(|(_, met)| met != *goal))
+        };
+        report.newly_killed =
+            HashSet::<_>::from_iter(killers.iter().map(|(goal, _)| *goal).filter(is_new)).len();
         for target in &self.targets {
-            let test = killers
+            let mut test = killers
                 .iter()
                 .find(|(goal, _)| **goal == target.goal)
                 .map(|(_, path)| path.clone());
-            let solution =
-                SurvivingSolution { solution: target.name.clone(), runs: target.search.runs, test };
+            let had_no_room = test.is_none() && target.search.killer.is_some();
+            if let (Goal::Accepted(_), None, Some(input)) =
+                (&target.goal, &test, &target.search.killer)
+            {
+                test = Some(save_aside(input)?);
+            }
+            let solution = SurvivingSolution {
+                solution: target.name.clone(),
+                runs: target.search.runs,
+                test,
+                had_no_room,
+            };
             match target.goal {
                 Goal::Solution(_) => report.survivors.push(solution),
                 Goal::Accepted(_) => report.disagreements.push(solution),

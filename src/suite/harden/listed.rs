@@ -23,8 +23,18 @@ impl Hardening<'_> {
             let program = self.builder.program(&problem.graders.attach(source))?;
             let goal = Goal::Solution(self.listed);
             self.listed += 1;
+            if group.is_none() && self.most_tests.is_some() {
+                // Its score rests on each group that it fails.
+                for (number, own) in problem.groups.iter().enumerate() {
+                    if let Some((test, _)) =
+                        self.judge.first_failure(&program, self.members(Some(own)))?
+                    {
+                        self.offers[test].goals.push((number, goal.clone()));
+                    }
+                }
+            }
             if let Some(test) = self.killer_of_listed(&program, group, verdict)? {
-                self.offers[test].goals.push((0, goal));
+                self.offers[test].goals.push((usize::MAX, goal));
                 continue;
             }
             // A minimised input would break a limit only narrowly.

@@ -19,12 +19,13 @@ use serde::Serialize;
 
 use super::killer_search::{KillerSearch, SearchResult};
 use super::mutants::search_survivors;
+use super::rules::InputRules;
 use super::{MutantReport, OnProgress, SuiteBuilder, jobs};
 use crate::cache::Area;
 use crate::cancel::Cancel;
 use crate::judge::Judge;
 use crate::mutate::Mutants;
-use crate::problem::{Group, Test, Verdict};
+use crate::problem::{Group, HARDENED, Test, Verdict, groups_of};
 use crate::program::Program;
 use crate::{files, parallel};
 use choose::{Choice, Goal, Offer};
@@ -53,6 +54,9 @@ pub struct SurvivingSolution {
     pub runs: u64,
     /// The test that now kills it, if one was found.
     pub test: Option<PathBuf>,
+    /// Whether an input was found, but the cap or a group's limits left no room for it.
+    #[serde(skip)]
+    pub had_no_room: bool,
 }
 
 #[derive(Default)]
@@ -66,6 +70,8 @@ pub struct HardenReport {
     pub tests: Vec<(PathBuf, Vec<String>)>,
     /// How many tests of the default plan the cap left out.
     pub left_out: usize,
+    /// How many of the mutants that passed are killed by the new tests.
+    pub newly_killed: usize,
 }
 
 /// A program that passes the tests of a group, and should not.
@@ -87,13 +93,14 @@ struct Found {
     answer: Option<Vec<u8>>,
     /// Empty unless it was found for a target.
     stem: String,
-    /// The numbers of the scopes that would get a copy.
-    homes: Vec<usize>,
+    /// The groups whose folders would get a copy. `None` is the folder of all hardened tests.
+    homes: Vec<Option<String>>,
 }
 
 struct Hardening<'a> {
     builder: &'a SuiteBuilder<'a>,
     search: KillerSearch,
+    rules: InputRules<'a>,
     tests: &'a [Test],
     judge: Judge<'a>,
     /// Each group that gets tests of its own, or else the whole problem.
@@ -132,12 +139,9 @@ impl SuiteBuilder<'_> {
         );
         let search = KillerSearch::new(self)?;
         on_progress("Building the tests".into());
-        let mut set = self.make_uncapped(jobs::of(problem)?, true)?;
-        if most_tests.is_some() {
-            store::check_list_is_ours(problem)?;
-        } else {
-            apply_cap(problem, &mut set)?;
-        }
+        let set = self.make_uncapped(jobs::of(problem)?, true)?;
+        let stored_cap = store::read_cap(problem)?.map(|cap| cap.most_tests);
+        let most_tests = most_tests.or(stored_cap);
         let mut hardening = Hardening::new(self, search, &set.tests, most_tests)?;
         hardening.check_cap(&set.defaults)?;
         for solution in &problem.solutions {
@@ -183,6 +187,7 @@ impl<'a> Hardening<'a> {
         };
         Ok(Self {
             judge: search.judge(tests)?,
+            rules: InputRules::new(builder.problem, Vec::new())?,
             offers: tests.iter().map(offer).collect(),
             builder,
             search,
@@ -194,6 +199,19 @@ impl<'a> Hardening<'a> {
             listed: 0,
             reference_failure: None,
         })
+    }
+
+    /// The groups that a new test is in, if it is saved in the folder of the group `home`.
+    fn groups_at(&self, home: Option<&str>) -> Vec<String> {
+        let folder = home.map(|group| format!("{group}/")).unwrap_or_default();
+        groups_of(&self.builder.problem.groups, &format!("{HARDENED}{folder}test"))
+            .unwrap_or_default()
+    }
+
+    /// Whether `input` obeys all the groups that it would be in. A search keeps to one group's
+    /// ranges and rules, but not to its shapes.
+    fn may_live_in(&self, home: Option<&str>, input: &[u8]) -> bool {
+        self.rules.check(input, &self.rules.common_group(&self.groups_at(home)), &[]).is_ok()
     }
 
     /// The numbers of a group's tests, or of all, smallest first.
@@ -226,13 +244,17 @@ impl<'a> Hardening<'a> {
                 self.offers[at].goals.extend(goals(profile.traits));
             }
             let (first, mut found) = (self.offers.len(), Vec::new());
+            let home = group.map(|group| group.name.clone());
             for (input, profile) in survey.found {
+                if !self.may_live_in(home.as_deref(), &input.input) {
+                    continue;
+                }
                 self.offers.push(Offer {
                     goals: goals(profile.traits),
                     copies: 1,
                     bytes: input.input.len() as u64,
                 });
-                found.push(Some(Found { homes: vec![scope], ..input }));
+                found.push(Some(Found { homes: vec![home.clone()], ..input }));
             }
             let mut choice = Choice::new(&self.offers, 0..first);
             let most = choice.tests() + MOST_SURVEYED;
@@ -319,6 +341,31 @@ impl<'a> Hardening<'a> {
         Ok(MutantReport::of_groups(reports))
     }
 
+    /// Where a target's killer goes: to the target's own group, and for a listed solution without a
+    /// cap, also to every other that it fits.
+    fn homes_of(&self, target: &Target, input: &[u8]) -> Vec<Option<String>> {
+        let has_chosen_place = self.builder.problem.groups.iter().any(Group::names_hardened_tests);
+        let fitting = self
+            .scopes
+            .iter()
+            .filter(|scope| scope.is_none_or(|group| self.search.fits(input, group)));
+        let mut homes =
+            Vec::from_iter(target.group.clone().filter(|_| !has_chosen_place).map(Some));
+        for home in fitting.map(|scope| scope.map(|group| group.name.clone())) {
+            if !homes.contains(&home) && (home.is_some() || homes.is_empty()) {
+                homes.push(home);
+            }
+        }
+        if homes.is_empty() {
+            homes.push(None);
+        }
+        homes.retain(|home| self.may_live_in(home.as_deref(), input));
+        if target.is_mutant() || self.most_tests.is_some() {
+            homes.truncate(1);
+        }
+        homes
+    }
+
     /// Offers each input that was found for a target. Then, for up to `time`, works out which
     /// other targets each new input kills.
     fn offer_killers(&mut self, time: Duration) -> Result<()> {
@@ -326,19 +373,14 @@ impl<'a> Hardening<'a> {
         for (number, target) in self.targets.iter().enumerate() {
             let Some(input) = &target.search.killer else { continue };
 
-            let is_home = |group: &Option<&Group>| {
-                group.is_none_or(|group| {
-                    target.group.as_ref() == Some(&group.name)
-                        || !target.is_mutant() && self.search.fits(input, group)
-                })
-            };
-            let homes = Vec::from_iter(
-                (0..self.scopes.len()).filter(|&scope| is_home(&self.scopes[scope])),
-            );
+            let homes = self.homes_of(target, input);
+            if homes.is_empty() {
+                continue;
+            }
             found_for[number] = Some(self.found.len());
             self.offers.push(Offer {
                 goals: Vec::new(),
-                copies: homes.len().max(1),
+                copies: homes.len(),
                 bytes: input.len() as u64,
             });
             self.found.push(Found {
@@ -378,8 +420,10 @@ impl<'a> Hardening<'a> {
         let kills = |pair: usize| {
             let (at, number) = pairs[pair];
             let target = &self.targets[number];
-            let is_home = |&scope: &usize| {
-                self.scopes[scope].map(|group| &group.name) == target.group.as_ref()
+            let is_home = |home: &Option<String>| {
+                self.groups_at(home.as_deref())
+                    .iter()
+                    .any(|group| Some(group) == target.group.as_ref())
             };
             if found_for[number] == Some(at) {
                 return Ok(true);

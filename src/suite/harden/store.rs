@@ -1,16 +1,18 @@
-//! What hardening leaves in a problem's folder: tests, and the list of those of the default plan that a cap kept.
+//! What hardening leaves in a problem's folder: tests, and the record of a cap.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail};
 
 use crate::problem::Problem;
 use crate::suite::TestSet;
 use crate::{files, text};
 
 const FOLDER: &str = "tests/hardened";
-const KEPT: &str = "kept.list";
-const HEADING: &str = "# Written by refute build --harden --max-tests. Of the default plan, only these tests are built.";
+const CAP: &str = "cap.list";
+const HEADING: &str =
+    "# Written by refute build --harden --max-tests. Delete this file to lift the cap.";
 
 /// Writes `STEM.in`, or if that name is taken, `STEM-2.in` and so on, with a `.desc` of its `purposes`.
 pub fn save_test(
@@ -37,31 +39,58 @@ pub fn save_test(
     files::write_new(&path.with_extension("desc"), description.as_bytes()).map(|()| path)
 }
 
-fn list_of(problem: &Problem) -> PathBuf {
-    problem.folder.join(FOLDER).join(KEPT)
+/// A cap on the number of tests, and what it made of each test of the default plan.
+pub struct Cap {
+    pub most_tests: usize,
+    pub is_kept: BTreeMap<String, bool>,
 }
 
-/// Leaves out of `set` the tests of the default plan that a cap did not keep.
+fn path_of_cap(problem: &Problem) -> PathBuf {
+    problem.folder.join(FOLDER).join(CAP)
+}
+
+pub fn read_cap(problem: &Problem) -> Result<Option<Cap>> {
+    let path = path_of_cap(problem);
+    if !path.exists() {
+        return Ok(None);
+    }
+    let (text, mut most_tests, mut is_kept) = (text::read(&path)?, None, BTreeMap::new());
+    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+        match line.split_once(' ') {
+            _ if line.is_empty() || line.starts_with('#') => {}
+            Some(("max-tests", most)) if most.parse::<usize>().is_ok() => {
+                most_tests = most.parse().ok()
+            }
+            Some((fate @ ("keep" | "drop"), name)) => {
+                _ = is_kept.insert(name.to_owned(), fate == "keep")
+            }
+            _ => bail!(
+                "{}:{number} is not as refute wrote it; delete the file to lift the cap",
+                path.display()
+            ),
+        }
+    }
+    let most_tests = most_tests.with_context(|| {
+        format!("{} has no max-tests; delete it to lift the cap", path.display())
+    })?;
+    Ok(Some(Cap { most_tests, is_kept }))
+}
+
+pub fn save_cap(problem: &Problem, cap: &Cap) -> Result<()> {
+    let lines = cap
+        .is_kept
+        .iter()
+        .map(|(name, is_kept)| format!("{} {name}\n", if *is_kept { "keep" } else { "drop" }));
+    let text = format!("{HEADING}\nmax-tests {}\n{}", cap.most_tests, String::from_iter(lines));
+    files::write_whole(&path_of_cap(problem), text.as_bytes())
+}
+
+/// Leaves out of `set` the tests of the default plan that a cap dropped. One that it never saw stays.
 pub fn apply_cap(problem: &Problem, set: &mut TestSet) -> Result<()> {
-    let path = list_of(problem);
-    if path.exists() {
-        set.keep_defaults(&text::read(&path)?.lines().map(|line| line.trim().to_owned()).collect());
+    let Some(Cap { most_tests, is_kept }) = read_cap(problem)? else { return Ok(()) };
+    set.drop_defaults(|name| is_kept.get(name) == Some(&false));
+    if set.tests.len() > most_tests {
+        set.warnings.push(format!("there are {} tests, over the cap of {most_tests}; run `refute build --harden` to choose again", set.tests.len()));
     }
     Ok(())
-}
-
-/// Fails if the list's place is taken by a file that refute did not write.
-pub fn check_list_is_ours(problem: &Problem) -> Result<()> {
-    let is_ours = |path: &Path| text::read_lossy(path).starts_with(HEADING);
-    let path = list_of(problem);
-    ensure!(
-        !path.exists() || is_ours(&path),
-        "{} is not as refute wrote it; move it",
-        path.display()
-    );
-    Ok(())
-}
-
-pub fn save_kept(problem: &Problem, names: &[&str]) -> Result<()> {
-    files::write_whole(&list_of(problem), format!("{HEADING}\n{}\n", names.join("\n")).as_bytes())
 }

@@ -18,8 +18,8 @@ pub fn words_in(text: &str) -> Vec<Vec<u8>> {
         {
             let quoted = quoted.replace("\\n", " ");
             let parts = Vec::from_iter(quoted.split_whitespace());
-            // Two apostrophes in prose enclose many words.
-            if parts.len() <= 3 {
+            // Two apostrophes in prose enclose many words, or what lies between two quotations.
+            if parts.len() <= 3 && !quoted.starts_with([',', ' ']) {
                 let is_word = |part: &&str| LENGTHS.contains(&part.len()) && !part.contains('%');
                 words.extend(parts.into_iter().filter(is_word).map(Vec::from));
             }
