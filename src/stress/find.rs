@@ -332,7 +332,10 @@ fn check_something_was_tried(
         let is_empty = tally.is_complete == Some(true) || plan.budget.runs == Some(0);
         let otherwise = match plan.inputs {
             _ if is_empty => "the spec allows none",
-            InputSource::Generators => &format!("give a longer --time. {}", strategy::SIZE_HINT),
+            InputSource::Generators => &format!(
+                "the generator finished none; mend it, or give a longer --time. {}",
+                strategy::SIZE_HINT
+            ),
             _ => "give a longer --time",
         };
         let error = NothingTried(first_unjudged.as_deref().unwrap_or(otherwise).into());

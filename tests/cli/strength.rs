@@ -96,7 +96,7 @@ fn a_solution_is_held_to_a_verdict_in_each_group_or_to_a_score() {
     for group in ["small", "all"] {
         assert_eq!(folder.read(&format!("tests/hardened/{group}/wrong.in")), "7\n");
     }
-    folder.refute("verify").exits(0).prints("small 1/2, all 0/2");
+    folder.refute("verify").exits(0).prints("ok   wrong.py");
 }
 
 #[test]

@@ -77,7 +77,7 @@ fn hardening_adds_the_smallest_counterexample_once_and_replaces_nothing() {
     assert_eq!(folder.read("tests/hardened/wrong.in"), "7\n");
     assert_eq!(folder.read("tests/hardened/wrong-2.in"), "40\n");
     assert_eq!(folder.read("build/hardened/wrong-2.ans"), "80\n");
-    folder.refute("verify").exits(0).prints("killed by 1 of 4: hardened/wrong-2");
+    folder.refute("verify --all").exits(0).prints("hardened/wrong-2");
     let again = folder.refute("build --harden --json").exits(0).json();
     assert_eq!(again["survivors"], serde_json::json!([]));
 

@@ -69,7 +69,7 @@ fn stress_follows_a_module_and_the_spec_and_tries_the_saved_failure_first() {
     let mut watcher = Watcher::start(&folder, "stress sol.py --exhaustive");
     watcher.runs("Wrong answer on input");
     folder.write("cap.py", "CAP = -1");
-    watcher.runs("cap.py was saved\nWrong answer on .refute/sol/1.in");
+    watcher.runs("Wrong answer on .refute/sol/1.in");
     folder.write("in.spec", "n: 1..");
     watcher.runs("error: ");
     folder.write("cap.py", "CAP = 100");

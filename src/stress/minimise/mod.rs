@@ -114,8 +114,8 @@ impl<'a> Minimiser<'a> {
                 self.generator = Some(generator.clone());
                 self.examples = vec![failing.failure.evidence.input.clone()];
             }
-            // The user has the input of a file already.
-            let is_new = !matches!(failing.origin, Origin::File(_));
+            // The user knows that their own test fails, and has it.
+            let is_new = failing.whole_test.is_none();
             let announcement = is_new.then(|| announcement(self.tester, &failing));
             let announce = || announcement.into_iter().for_each(|announce| announce());
             outcome.counterexample =

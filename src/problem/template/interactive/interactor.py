@@ -1,8 +1,9 @@
 # The first argument is the test's input, and the standard streams lead to the solution.
 # Exit status 1 rejects the solution.
 import sys
+from pathlib import Path
 
-n, secret = map(int, open(sys.argv[1]).read().split())
+n, secret = map(int, Path(sys.argv[1]).read_text().split())
 print(n, flush=True)
 for _ in range(30):
     word = sys.stdin.buffer.readline(100).strip()
