@@ -1,7 +1,8 @@
 //! Validators in the Checktestdata language, which PyPI's `checktestdata` turns into Python.
 //!
 //! The script that it writes needs no library and exits with 42 or 43. So it is converted once, and
-//! then built, confined and started warm like any other.
+//! then built, confined and started warm like any other. The converter itself only parses, and runs
+//! nothing of the grammar, so it needs no sandbox.
 
 use std::ffi::OsString;
 use std::fs;

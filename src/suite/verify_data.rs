@@ -48,7 +48,11 @@ impl SuiteBuilder<'_> {
         for group in &problem.groups {
             let name = &group.name;
             let own: Vec<_> = tests.iter().filter(|test| test.groups.contains(name)).collect();
-            if own.is_empty() {
+            if own.is_empty() && group.points > 0.0 {
+                found.errors.push(format!(
+                    "the group {name} has no tests to earn its points; add some, or remove it"
+                ));
+            } else if own.is_empty() {
                 found.warnings.push(format!("the group {name} has no tests"));
             } else if group.has_limits()
                 && let Some(file) = &rules.spec

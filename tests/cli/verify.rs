@@ -149,6 +149,9 @@ fn ready_made_tests_are_held_to_the_validator_and_their_groups() {
     let run = run.prints("test odd: the validator").prints("the group none has no tests");
     let run = run.prints("in the group g, n is never 8; the nearest is 1");
     assert!(!run.stdout.contains("in the group g, m"), "{}", run.stdout);
+
+    folder.write("problem.toml", folder.read("problem.toml") + "\npoints = 5\n");
+    folder.refute("verify").exits(1).prints("has 3 faults").prints("no tests to earn its points");
 }
 
 #[test]

@@ -88,7 +88,7 @@ impl SpecFlags {
             }
             None => "which spec? Give --spec FILE or --problem P".to_owned(),
         })?;
-        if let Some(validator) = problem.and_then(|problem| problem.validator.clone()) {
+        for validator in problem.iter().flat_map(|problem| problem.validators()) {
             report::warn(format_args!("only the spec is applied, not the validator {validator}"));
         }
         Ok(file)
