@@ -154,10 +154,19 @@ impl<'a> Judge<'a> {
         program: &Program,
         order: impl IntoIterator<Item = usize>,
     ) -> Result<Option<(usize, Verdict)>> {
+        self.first_failure_under(self.limits, program, order)
+    }
+
+    pub fn first_failure_under(
+        &self,
+        limits: Limits,
+        program: &Program,
+        order: impl IntoIterator<Item = usize>,
+    ) -> Result<Option<(usize, Verdict)>> {
         let first_failure = &Mutex::new(None);
         let mut worker = self.worker(program, first_failure);
         for index in order {
-            let verdict = worker.attempt(index, self.limits)?.verdict;
+            let verdict = worker.attempt(index, limits)?.verdict;
             if verdict != Verdict::AC {
                 return Ok(Some((index, verdict)));
             }

@@ -1,5 +1,6 @@
 //! Tries the tests on mutants of the reference, and searches for inputs that kill the survivors.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -14,11 +15,14 @@ use crate::cancel::Cancel;
 use crate::judge::Judge;
 use crate::mutate::Mutants;
 use crate::parallel;
-use crate::problem::Group;
+use crate::problem::{Group, Verdict};
 use crate::program::{self, Program, Source};
+use crate::run::Limits;
 
 /// Every survivor first gets a search this short, as most holes show at once.
 const SHORT_SEARCH: Duration = Duration::from_millis(300);
+/// The CPU time that a mutant gets for a test, before it is put off as slow.
+const FIRST_TRY: Duration = Duration::from_millis(150);
 const MINIMISE_TIME: Duration = Duration::from_secs(2);
 /// Building the mutants, and running them on the tests, may each take this many times the search's time.
 const TIME_FACTOR: u32 = 3;
@@ -159,33 +163,61 @@ impl SuiteBuilder<'_> {
     ) -> Result<MutantReport> {
         let (all, done) = (mutants.all.len(), AtomicUsize::new(0));
         // Small tests are quick, and one that has killed a mutant is likely to kill the next.
-        order.sort_by_cached_key(|&at| {
-            judge.tests[at].input.metadata().map_or(0, |file| file.len())
-        });
+        let bytes_of = |at: usize| judge.tests[at].input.metadata().map_or(0, |file| file.len());
+        order.sort_by_cached_key(|&at| bytes_of(at));
         let order = Mutex::new(order);
         let cancel = Cancel::ON_INTERRUPT.within(time);
         let locked = || order.lock().expect("no worker panicked");
-        let killer_of = |at: usize| {
-            on_progress(format!("Testing mutant {} of {all}", done.fetch_add(1, Relaxed) + 1));
-            let Some(program) = &programs[at] else { return Ok(None) };
-            if cancel.is_set() {
+        // Gives `None` for a mutant that was not run, and else its first failure.
+        let try_mutant = |at: usize, limits: Limits, tests: Vec<usize>| {
+            let Some(program) = programs[at].as_ref().filter(|_| !cancel.is_set()) else {
                 return Ok(None);
-            }
-            let own_order = locked().clone();
-            let killer = judge.first_failure(program, own_order)?.map(|(test, _)| test);
+            };
+            let failure = judge.first_failure_under(limits, program, tests)?;
             let mut order = locked();
-            if let Some(place) = order.iter().position(|test| Some(*test) == killer) {
+            if let Some((killer, _)) = failure
+                && let Some(place) = order.iter().position(|test| *test == killer)
+            {
                 order[place / 4..=place].rotate_right(1);
             }
-            Ok(Some(killer))
+            Ok(Some(failure))
         };
-        let results = parallel::try_map(all, self.jobs, || killer_of)?;
+        // Many mutants loop for ever, and waiting for those teaches nothing. So a mutant that is slow
+        // is put off until the others are done, and then goes on from the test at which it stopped.
+        let first_try = |at: usize| {
+            on_progress(format!("Testing mutant {} of {all}", done.fetch_add(1, Relaxed) + 1));
+            let tests = locked().clone();
+            let result = try_mutant(at, judge.limits.cut_to(FIRST_TRY), tests.clone())?;
+            Ok((result, tests))
+        };
+        let (mut results, orders): (Vec<_>, Vec<_>) =
+            parallel::try_map(all, self.jobs, || first_try)?.into_iter().unzip();
+        let mut slow =
+            Vec::from_iter(results.iter().enumerate().filter_map(|(at, result)| match *result {
+                Some(Some((test, Verdict::TLE))) => Some((at, test)),
+                _ => None,
+            }));
+        // One that was slow only on a large test is the likeliest to pass.
+        slow.sort_by_cached_key(|&(_, test)| Reverse(bytes_of(test)));
+        let second_try = |place: usize| {
+            let (at, stop) = slow[place];
+            try_mutant(
+                at,
+                judge.limits,
+                orders[at].iter().copied().skip_while(|test| *test != stop).collect(),
+            )
+        };
+        for (&(at, _), result) in
+            slow.iter().zip(parallel::try_map(slow.len(), self.jobs, || second_try)?)
+        {
+            results[at] = result;
+        }
         let built = programs.iter().flatten().count();
         let total = results.iter().flatten().count();
         let (mut survivors, mut kills) = (Vec::new(), Vec::new());
         for (number, result) in results.into_iter().enumerate() {
             let mutant = &mutants.all[number];
-            kills.extend(result.flatten().map(|test| (number, test)));
+            kills.extend(result.flatten().map(|(test, _)| (number, test)));
             if let (Some(program), Some(None)) = (programs[number].clone(), result) {
                 let (line, before, after) = mutants.diff(mutant);
                 survivors.push(SurvivingMutant {
