@@ -66,7 +66,11 @@ fn build(args: &Args, run: &mut Run) -> Result<Status> {
 
         problem = run.problem()?;
     }
-    let builder = args.build.builder(&problem, &args.jobs)?;
+    let mut builder = args.build.builder(&problem, &args.jobs)?;
+    if args.harden {
+        // Hardening has built the same plan, and given its warnings.
+        builder.on_warning = |_| {};
+    }
     let progress = Progress::doing("Building the tests");
     let set = builder.build(&out)?;
     drop(progress);

@@ -1,5 +1,6 @@
 //! What `verify` found: each solution with the tests that kill it, then the data and the time limit.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use super::{
@@ -110,12 +111,18 @@ fn kills(found: &Verification) -> String {
 pub fn added(
     HardenReport { survivors, disagreements, mutants, tests, left_out, newly_killed }: &HardenReport,
 ) {
-    for (test, purposes) in tests {
+    // A cap is filled with many tests of one purpose, and one line does for those.
+    let mut told = HashSet::new();
+    for (test, purposes) in tests.iter().filter(|(_, purposes)| told.insert(purposes)) {
         let more = match purposes.len() - 1 {
             0 => String::new(),
             more => format!(" (and {more} more)"),
         };
-        note(format_args!("Added {}, which {}{more}", path(test), purposes[0]));
+        let which = match tests.iter().filter(|(_, other)| other == purposes).count() - 1 {
+            0 => ", which".into(),
+            others => format!(" and {}, each of which", count(others as u64, "other")),
+        };
+        note(format_args!("Added {}{which} {}{more}", path(test), purposes[0]));
     }
     for SurvivingSolution { solution, test, .. } in disagreements {
         let place = test.as_deref().map_or("a valid input".into(), path);

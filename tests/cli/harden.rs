@@ -1,5 +1,6 @@
 //! What `build --harden` adds when no wrong solution is listed, and the cap on tests.
 
+use std::collections::HashSet;
 use std::fs;
 
 use crate::common::{Folder, has};
@@ -176,4 +177,54 @@ fn a_build_says_that_most_draws_are_invalid_and_remembers_which() {
     assert!(calls > 100);
     folder.refute("build").exits(0).complains("left out as invalid");
     assert_eq!(folder.read("calls").len(), calls);
+}
+
+#[test]
+fn spare_room_under_a_cap_goes_to_varied_inputs_and_only_once() {
+    if has("python3") {
+        let folder = problem("default_plan = false", "n: 1..99", "print(input())");
+        folder.write("samples/1.in", "5\n");
+        folder
+            .refute("build --harden --time 600 --max-tests 12")
+            .exits(0)
+            .complains("each of which");
+        let first = built(&folder, "", "in");
+        let sizes = Vec::from_iter(first.iter().map(|input| input.trim().parse::<u8>().unwrap()));
+        assert_eq!((sizes.len(), HashSet::<_>::from_iter(&sizes).len()), (12, 12));
+        for range in [1..2, 2..8, 8..32, 32..100] {
+            assert!(sizes.iter().any(|size| range.contains(size)), "{sizes:?}");
+        }
+
+        folder.write("problem.toml", folder.read("problem.toml").replace("false", "true"));
+        folder.refute("build --harden --time 600").exits(0);
+        assert_eq!(built(&folder, "", "in"), first);
+    }
+}
+
+#[test]
+fn a_branch_is_taken_twice_in_some_test() {
+    if has("python3") {
+        let reference = "for x in input().split():\n    if x == '7':\n        pass\nprint('done')";
+        let folder = problem("default_plan = false", "a[2]: 0..9", reference);
+        folder.write("tests/once.in", "7 9\n");
+        folder.refute("build --harden --time 600").exits(0);
+        assert!(built(&folder, "hardened/", "in").contains(&"7 7\n".into()));
+    }
+}
+
+#[test]
+fn a_graph_grows_by_a_copy_of_itself() {
+    if has("python3") {
+        let spec = "n: 3..3000, m: 3..3000\ngraph n, m simple { u, v }";
+        let folder = problem("validator = 'triangles.py'", spec, "print(input())");
+        folder.write("samples/1.in", "3 3\n1 2\n2 3\n1 3\n");
+        folder.write(
+            "triangles.py",
+            "import sys\nnear = [set() for _ in range(int(input().split()[0]))]\n\
+             for line in sys.stdin:\n    u, v = map(int, line.split())\n    near[u - 1].add(v - 1)\n    near[v - 1].add(u - 1)\n\
+             assert all(len(own) == 2 and max(own) in near[min(own)] for own in near)",
+        );
+        folder.write("wrong.py", "line = input()\nprint(line * (int(line.split()[0]) < 1000))");
+        folder.refute("stress wrong.py --problem . --seed 1 --time 600 --no-shrink").exits(1);
+    }
 }

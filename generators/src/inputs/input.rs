@@ -1,5 +1,7 @@
 //! A valid input with its structure, and what it means for one to be simpler than another.
 
+use std::collections::HashSet;
+
 use crate::language::spec::{Field, Kind, Spec};
 use crate::language::token::Value;
 use crate::language::walk::{Cell, Extent};
@@ -23,6 +25,15 @@ pub struct Complexity {
 }
 
 impl Input {
+    /// How many different values it holds, on a scale on which each step is four times as many.
+    pub fn variety(&self) -> u32 {
+        let values = self.cells.iter().filter_map(|cell| match cell {
+            Cell::Value(_, value) => Some(value),
+            _ => None,
+        });
+        HashSet::<_>::from_iter(values).len().max(1).ilog(4)
+    }
+
     pub(crate) fn new(spec: &Spec, cells: Vec<Cell>, text: Vec<u8>, extent: Extent) -> Input {
         let mut complexity = Complexity::default();
         for cell in &cells {

@@ -111,6 +111,8 @@ pub struct Hints<'a> {
     /// Whether one input may hold many test cases.
     pub packs_cases: bool,
     pub has_reference: bool,
+    /// Whether the search looks for inputs that differ, rather than for a failure.
+    pub is_survey: bool,
     /// The numbers in the programs' sources. An unguided search has none.
     pub palette: Option<Palette>,
     /// If there is a validator, the inputs that are known to be valid.

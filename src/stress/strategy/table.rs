@@ -84,6 +84,12 @@ const TRACED: &[Row] = &[
     row(14, 6000, Normal, climb::by_traced_work),
 ];
 
+/// A survey wants each branch and each kind of answer at full size too.
+const SURVEY: &[Row] = &[row(30, 512, Normal, corpus::at_full_size)
+    .when(|space| space.reach.length > 12 && space.file.spec.full_volume() <= MOST_MUTATED)];
+/// An input with more tokens and letters takes too long to edit for that to pay.
+const MOST_MUTATED: u64 = 1_000_000;
+
 /// The inputs whose last case is also run alone, in a search with no reference.
 const CASE_ALONE: &[Row] = &[row(16, 8, Normal, |space| random::small_values(space, 1..=8))];
 
@@ -180,6 +186,9 @@ pub fn of_spec(file: &SpecFile, hints: &Hints) -> Strategies {
     }
     if hints.palette.is_some() {
         all.extend(make(GUIDED, space));
+    }
+    if hints.is_survey {
+        all.extend(make(SURVEY, space));
     }
     if hints.examples.is_some() {
         all.extend(make(GROWN, space));

@@ -2,10 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::traits::{Size, Trait};
-
-/// Meeting a goal once more is worth this part of what the time before was.
-const AGAIN: f64 = 0.25;
+use super::traits::Trait;
 
 /// Something that a group's tests ought to do.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -18,9 +15,13 @@ pub enum Goal {
     InGroup(usize),
     Mutant(usize),
     Show(Trait),
-    /// Hold the test of the default plan that has this number. Its shape may hurt a wrong method
-    /// that the reference says nothing of.
-    Planned(usize),
+    /// Hold the problem's test of this number, if there is nothing better.
+    Keep(usize),
+    /// Hold a test with this [behaviour](super::traits::Profile::behaviour).
+    Behave(u64),
+    /// The same, by one of the problem's tests rather than a new one. Its shape was chosen to hurt a
+    /// wrong method, of which the reference says nothing.
+    Planned(u64),
 }
 
 /// A test that the set may hold.
@@ -39,13 +40,16 @@ impl Goal {
             Self::InGroup(_) => 1e9,
             Self::Solution(_) | Self::Accepted(_) => 1e6,
             Self::Mutant(_) => 60.0,
-            Self::Show(Trait::Answer(Size::Medium, _)) => 10.0,
+
             Self::Show(Trait::Answer(..) | Trait::Record(_)) => 50.0,
             Self::Show(Trait::Branch(..)) => 10.0,
-            Self::Show(Trait::BranchAtFullSize(..)) => 3.0,
-            Self::Show(Trait::NearMiss(..)) => 1.0,
+            Self::Show(Trait::Band(..) | Trait::Variety(..)) => 6.0,
+            Self::Show(Trait::BranchAgain(..) | Trait::BranchAtFullSize(..)) => 3.0,
+            Self::Show(Trait::NearMiss(..) | Trait::Field(..)) => 1.0,
             Self::Show(Trait::Repeats(..)) => 0.3,
+            Self::Keep(_) => 2.0,
             Self::Planned(_) => 8.0,
+            Self::Behave(_) => 5.0,
         }
     }
 
@@ -62,9 +66,15 @@ impl Goal {
     fn is_needed(&self) -> bool {
         !matches!(
             self,
-            Self::Planned(_)
+            Self::Keep(_)
+                | Self::Planned(_)
+                | Self::Behave(_)
                 | Self::Show(
-                    Trait::NearMiss(..) | Trait::Repeats(..) | Trait::Answer(Size::Medium, _)
+                    Trait::NearMiss(..)
+                        | Trait::Repeats(..)
+                        | Trait::Band(..)
+                        | Trait::Variety(..)
+                        | Trait::Field(..)
                 )
         )
     }
@@ -92,14 +102,16 @@ impl<'a> Choice<'a> {
 
     /// Adds the best offers that meet a goal which is needed and unmet, up to `most` tests in all.
     pub fn cover(&mut self, most: usize) {
-        while let Some(best) = self.best(most, |offer| self.unmet(offer).next().is_some()) {
+        while let Some(best) = self.best(most, |at| self.unmet(&self.offers[at]).next().is_some()) {
             self.take(best);
         }
     }
 
-    /// Adds the best offers, up to `most` tests in all.
-    pub fn fill(&mut self, most: usize) {
-        while let Some(best) = self.best(most, |offer| !offer.goals.is_empty()) {
+    /// Adds the best offers among those whose number `is_open`, up to `most` tests in all.
+    pub fn fill(&mut self, most: usize, is_open: impl Fn(usize) -> bool) {
+        while let Some(best) =
+            self.best(most, |at| is_open(at) && !self.offers[at].goals.is_empty())
+        {
             self.take(best);
         }
     }
@@ -110,18 +122,19 @@ impl<'a> Choice<'a> {
     }
 
     /// Of equal offers the smaller is better, and then the earlier.
-    fn best(&self, most: usize, suits: impl Fn(&'a Offer) -> bool) -> Option<usize> {
+    fn best(&self, most: usize, suits: impl Fn(usize) -> bool) -> Option<usize> {
         let room = most.saturating_sub(self.tests());
         let worth = |offer: &Offer| {
             let each = offer.goals.iter().map(|goal| {
                 let times = self.times_met.get(goal).copied().unwrap_or(0);
                 let weight = if times == 0 { goal.1.weight() } else { goal.1.weight_again() };
-                weight * AGAIN.powi(times)
+                // A goal that few tests meet keeps some worth, since a mistake behind it may show only sometimes.
+                weight / f64::from(times + 1).powi(2)
             });
             each.sum::<f64>() / offer.copies as f64
         };
         let open = self.offers.iter().enumerate().filter(|&(at, offer)| {
-            offer.copies <= room && self.taken.iter().all(|(taken, _)| *taken != at) && suits(offer)
+            offer.copies <= room && self.taken.iter().all(|(taken, _)| *taken != at) && suits(at)
         });
         let ranked = open.map(|(at, offer)| (at, worth(offer), offer.bytes));
         ranked.min_by(|a, b| b.1.total_cmp(&a.1).then(a.2.cmp(&b.2))).map(|(at, ..)| at)
@@ -164,7 +177,7 @@ mod tests {
         let mut offers = offers(&[&[0], &[1], &[2, 3, 4], &[], &[5, 6]]);
         offers[3].goals.push((0, Goal::Solution(0)));
         let mut choice = Choice::new(&offers, [0]);
-        choice.fill(3);
+        choice.fill(3, |_| true);
         assert_eq!(taken(&choice), [0, 3, 2]);
     }
 }

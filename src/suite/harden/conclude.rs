@@ -48,19 +48,24 @@ impl Hardening<'_> {
     }
 
     /// `defaults` names the tests of the default plan.
-    pub(super) fn conclude(mut self, defaults: &HashSet<String>) -> Result<HardenReport> {
+    pub(super) fn conclude(
+        mut self,
+        defaults: &HashSet<String>,
+        is_cap_new: bool,
+    ) -> Result<HardenReport> {
         let is_default = |&at: &usize| defaults.contains(&self.tests[at].name);
         let (planned, own): (Vec<_>, Vec<_>) = (0..self.tests.len()).partition(is_default);
-        (0..self.tests.len()).for_each(|at| self.offers[at].goals.push((0, Goal::Planned(at))));
+        (0..self.tests.len()).for_each(|at| self.offers[at].goals.push((0, Goal::Keep(at))));
         self.note_groups();
         let mut choice = Choice::new(&self.offers, 0..self.tests.len());
         choice.cover(usize::MAX);
         let mut report = HardenReport::default();
         if let Some(most) = self.most_tests {
-            if choice.tests() > most {
-                choice = Choice::new(&self.offers, own);
-                choice.fill(most);
-            }
+            // New tests stay for good. So only a new cap is filled with inputs that no goal needs, or
+            // each further run would push out more of the default plan.
+            let needed = Vec::from_iter(choice.taken.iter().map(|&(at, _)| at));
+            choice = Choice::new(&self.offers, own);
+            choice.fill(most, |at| is_cap_new || needed.contains(&at));
             let fate = |&at: &usize| {
                 (self.tests[at].name.clone(), choice.taken.iter().any(|&(taken, _)| taken == at))
             };
@@ -157,13 +162,19 @@ impl Hardening<'_> {
                 Trait::BranchAtFullSize(..) => {
                     ("branch", "takes a branch that no other test takes at full size".into())
                 }
+                Trait::BranchAgain(..) => {
+                    ("branch", "takes a branch twice that no other test does".into())
+                }
                 _ => ("branch", "takes a branch that no other test takes".into()),
             });
         }
         let mut seen = HashSet::new();
         purposes.retain(|(_, words)| seen.insert(words.clone()));
         if purposes.is_empty() {
-            purposes.push(("case", "repeats what few other tests do".into()));
+            purposes.push((
+                "varied",
+                "differs from the other tests in its size, its answer or its branches".into(),
+            ));
         }
         (purposes[0].0, purposes.into_iter().map(|(_, words)| words).collect())
     }

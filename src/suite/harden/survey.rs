@@ -7,15 +7,18 @@ use std::time::Duration;
 use anyhow::Result;
 use refute_generators::Strictness;
 
+use super::choose::{Choice, Goal, Offer};
 use super::traits::{Measure, Profile, Profiler, Trait};
-use super::{Found, Hardening};
+use super::{Found, Hardening, Target};
 use crate::cancel::Cancel;
-use crate::problem::Group;
+use crate::problem::{Group, Verdict};
 use crate::program::Program;
 use crate::stress::Surveyed;
-use crate::suite::killer_search::SearchRequest;
+use crate::suite::killer_search::{SearchRequest, SearchResult};
 use crate::{parallel, text};
 
+/// A survey offers each group at most this many inputs, or under a cap, enough to fill its part of that.
+const MOST_SURVEYED: usize = 24;
 /// Once the kept inputs take this many bytes, only small ones are added.
 const MOST_BYTES: usize = 200 << 20;
 const SMALL_BYTES: usize = 2000;
@@ -24,21 +27,98 @@ const CLEAR_LEAD: f64 = 1.2;
 
 /// What a survey of one group saw.
 #[derive(Default)]
-pub struct Survey {
+struct Survey {
     /// The profile of each of the problem's tests in the group, by its number.
-    pub of_tests: HashMap<usize, Profile>,
-    pub found: Vec<(Found, Profile)>,
+    of_tests: HashMap<usize, Profile>,
+    found: Vec<(Found, Profile)>,
     /// Each accepted solution that failed, by its number, with the input.
-    pub disagreements: Vec<(usize, Vec<u8>)>,
-    seen: HashSet<Trait>,
+    disagreements: Vec<(usize, Vec<u8>)>,
+    /// How many tests and inputs have each trait.
+    seen: HashMap<Trait, usize>,
     /// For each measure, the value to beat and the place in `found` of the input that has it.
     records: HashMap<Measure, (f64, Option<usize>)>,
+    /// The hashes of the tests and of the inputs in `found`.
+    inputs: HashSet<blake3::Hash>,
     bytes: usize,
 }
 
 impl Hardening<'_> {
+    /// Notes the traits of each test, and offers the inputs whose traits the tests lack.
+    pub(super) fn add_surveys(&mut self, time: Duration) -> Result<()> {
+        let problem = self.builder.problem;
+        let reference = problem.any_reference().map(|reference| &reference.source);
+        let others = problem.solutions.iter().filter(|solution| {
+            solution.wanted() == [Verdict::AC]
+                && solution.rules().all(|rule| !rule.is_detail())
+                && reference.is_none_or(|reference| reference.path() != solution.source.path())
+        });
+        let sources = reference.into_iter().chain(others.map(|solution| &solution.source));
+        let accepted = sources.map(|source| self.builder.program(&problem.graders.attach(source)));
+        let accepted = accepted.collect::<Result<Vec<_>>>()?;
+        for (scope, group) in self.scopes.clone().into_iter().enumerate() {
+            let survey = self.survey(group, &accepted, time / self.scopes.len() as u32)?;
+            let goals = |Profile { traits, behaviour, .. }| {
+                let goals = traits.into_iter().map(Goal::Show).chain([Goal::Behave(behaviour)]);
+                Vec::from_iter(goals.map(|goal| (scope, goal)))
+            };
+            for (at, profile) in survey.of_tests {
+                self.offers[at].goals.push((scope, Goal::Planned(profile.behaviour)));
+                self.offers[at].goals.extend(goals(profile));
+            }
+            let (first, mut found) = (self.offers.len(), Vec::new());
+            let home = group.map(|group| group.name.clone());
+            for (input, profile) in survey.found {
+                if !self.may_live_in(home.as_deref(), &input.input) {
+                    continue;
+                }
+                self.offers.push(Offer {
+                    goals: goals(profile),
+                    copies: 1,
+                    bytes: input.input.len() as u64,
+                });
+                found.push(Some(Found { homes: vec![home.clone()], ..input }));
+            }
+            let mut choice = Choice::new(&self.offers, 0..first);
+            let share = self.most_tests.map_or(0, |most| most / self.scopes.len());
+            let most = choice.tests() + MOST_SURVEYED.max(share);
+            choice.cover(most);
+            choice.fill(most, |_| true);
+            let best = Vec::from_iter(choice.taken[first..].iter().map(|&(at, _)| at - first));
+            let mut offers = self.offers.split_off(first);
+            for at in best {
+                self.offers.push(std::mem::take(&mut offers[at]));
+                self.found.extend(found[at].take());
+            }
+            for (number, input) in survey.disagreements {
+                if number == 0 {
+                    self.reference_failure.get_or_insert(input);
+                } else {
+                    self.add_disagreement(&accepted[number], input);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_disagreement(&mut self, program: &Program, input: Vec<u8>) {
+        let name = program.source.to_string();
+        if self.targets.iter().all(|target| target.name != name) {
+            let search = SearchResult { runs: 0, killer: Some(input) };
+            let (stem, goal) = (program.source.stem(), Goal::Accepted(self.targets.len()));
+            self.targets.push(Target {
+                name,
+                stem,
+                program: program.clone(),
+                goal,
+                group: None,
+                verdict: None,
+                search,
+            });
+        }
+    }
+
     /// The `accepted` solutions share the `time`, and the reference, which is first, gets most of it.
-    pub(super) fn survey(
+    fn survey(
         &self,
         group: Option<&Group>,
         accepted: &[Program],
@@ -69,9 +149,16 @@ impl Hardening<'_> {
                     input.as_ref().map(|(input, _)| input),
                     trace.as_ref().map(|trace| (number, trace)),
                 );
-                Ok((at, profiler.profile(input, &answer.unwrap_or_default(), trace)))
+                Ok((
+                    at,
+                    blake3::hash(&text),
+                    profiler.profile(input, &answer.unwrap_or_default(), trace),
+                ))
             };
-            for (at, profile) in parallel::try_map(members.len(), self.builder.jobs, || profile)? {
+            for (at, hash, profile) in
+                parallel::try_map(members.len(), self.builder.jobs, || profile)?
+            {
+                survey.inputs.insert(hash);
                 survey.note_test(at, profile);
             }
 
@@ -103,15 +190,33 @@ impl Hardening<'_> {
 }
 
 impl Survey {
+    /// Counts the traits of an input, and says whether they make it worth keeping. So does a new
+    /// trait, and so does being the 2nd, 4th, 8th and so on in a band, which keeps a sample from every
+    /// stage of the search.
+    fn count(&mut self, traits: &[Trait]) -> bool {
+        let mut is_worth_keeping = false;
+        for one in traits {
+            let count = self.seen.entry(one.clone()).or_default();
+            *count += 1;
+            is_worth_keeping |=
+                *count == 1 || matches!(one, Trait::Band(..)) && count.is_power_of_two();
+        }
+        is_worth_keeping
+    }
+
     fn note_test(&mut self, at: usize, profile: Profile) {
-        self.seen.extend(profile.traits.iter().cloned());
+        self.count(&profile.traits);
         for (measure, value) in profile.measures.iter().cloned() {
             let record = self.records.entry(measure).or_default();
             if value > record.0 {
                 *record = (value, None);
             }
         }
-        let known = self.of_tests.entry(at).or_default();
+        // The reference comes first, and its behaviour is the one that counts.
+        let known = self
+            .of_tests
+            .entry(at)
+            .or_insert_with(|| Profile { behaviour: profile.behaviour, ..Profile::default() });
         known.traits.extend(profile.traits);
         known.traits.sort();
         known.traits.dedup();
@@ -119,12 +224,11 @@ impl Survey {
     }
 
     fn note_input(&mut self, input: &[u8], answer: &[u8], profile: Profile) {
-        if self.bytes > MOST_BYTES && input.len() > SMALL_BYTES {
+        let hash = blake3::hash(input);
+        if self.inputs.contains(&hash) || self.bytes > MOST_BYTES && input.len() > SMALL_BYTES {
             return;
         }
-        let known = self.seen.len();
-        self.seen.extend(profile.traits.iter().cloned());
-        let mut is_new = self.seen.len() > known;
+        let mut is_new = self.count(&profile.traits);
         for (measure, value) in profile.measures.iter().cloned() {
             let record = self.records.entry(measure).or_default();
             if value > record.0 * CLEAR_LEAD {
@@ -133,6 +237,7 @@ impl Survey {
             }
         }
         if is_new {
+            self.inputs.insert(hash);
             self.bytes += input.len() + answer.len();
             self.found.push((Found::new(input.to_vec(), Some(answer.to_vec())), profile));
         }

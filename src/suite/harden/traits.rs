@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use refute_generators::{Gauges, Generator, Input, Palette, Spec};
 
@@ -17,12 +18,19 @@ const SMALL_VOLUME: usize = 60;
 pub enum Trait {
     /// The accepted solution of this number takes this edge of its code.
     Branch(usize, u16),
+    BranchAgain(usize, u16),
     BranchAtFullSize(usize, u16),
     /// It takes the edge a number of times that has this many bits.
     Repeats(usize, u16, u32),
     /// The two sides of a comparison in it differ by just one.
     NearMiss(usize, u16),
     Answer(Size, AnswerKind),
+    /// The input's size is in this [`band`], and the answer holds this kind.
+    Band(u32, AnswerKind),
+    /// A full-size input has this [variety](Input::variety), and the answer holds this kind.
+    Variety(u32, AnswerKind),
+    /// The largest value of the field with this number is in this [`band`].
+    Field(usize, u32),
     /// No known input goes further in this way.
     Record(Measure),
 }
@@ -64,6 +72,8 @@ pub enum Measure {
 pub struct Profile {
     pub traits: Vec<Trait>,
     pub measures: Vec<(Measure, f64)>,
+    /// A hash of the answer and the traits. To a right solution, two tests with the same are alike.
+    pub behaviour: u64,
 }
 
 /// Works out the profiles of the inputs of one group.
@@ -89,8 +99,18 @@ impl Profiler {
         answer: &[u8],
         trace: Option<(usize, &Trace)>,
     ) -> Profile {
-        let size = input.map_or(Size::Medium, |input| self.size_of(input));
+        let sizes =
+            self.limits.as_ref().zip(input).map(|((gauges, _), input)| gauges.measure(input));
+        let largest = Vec::from_iter(sizes.iter().flatten().map(|size| size.most));
+        let size = input.map_or(Size::Medium, |input| self.size_of(input, &largest));
         let mut profile = Profile::default();
+        profile
+            .traits
+            .extend((0..).zip(&largest).map(|(field, &most)| Trait::Field(field, band(most))));
+        let extent = match input {
+            Some(input) if self.has_long_inputs() => input.volume() as u128,
+            _ => largest.iter().copied().max().unwrap_or(0),
+        };
         let (mut greatest, mut finest) = (0_f64, 0_f64);
         let mut kinds = BTreeMap::<_, f64>::new();
         for token in tokens(answer).take(TOKENS_SEEN) {
@@ -105,11 +125,16 @@ impl Profiler {
             }
         }
         let (all, volume) = (kinds.values().sum::<f64>(), input.map_or(0, Input::volume) as f64);
+        let variety = input.filter(|_| size == Size::Full).map(Input::variety);
         for (kind, count) in kinds {
-            if size == Size::Full {
+            if let Some(variety) = variety {
+                profile.traits.push(Trait::Variety(variety, kind.clone()));
                 profile.measures.push((Measure::SizeWith(kind.clone()), volume * count / all));
             }
-            profile.traits.push(Trait::Answer(size, kind));
+            if size != Size::Medium {
+                profile.traits.push(Trait::Answer(size, kind.clone()));
+            }
+            profile.traits.push(Trait::Band(band(extent), kind));
         }
         profile.measures.extend([
             (Measure::GreatestNumber, greatest),
@@ -121,27 +146,33 @@ impl Profiler {
         }
         profile.traits.sort();
         profile.traits.dedup();
+        profile.behaviour =
+            BuildHasherDefault::<DefaultHasher>::new().hash_one((answer, &profile.traits));
         profile
     }
 
+    fn most_small(&self) -> usize {
+        SMALL_VOLUME + 2 * self.least_volume
+    }
+
+    fn has_long_inputs(&self) -> bool {
+        self.limits.as_ref().is_some_and(|(_, full_volume)| *full_volume > self.most_small() as u64)
+    }
+
     /// An input is of full size if its length is, or where there are no long inputs, a value.
-    fn size_of(&self, input: &Input) -> Size {
+    /// `largest` has the largest value of each field.
+    fn size_of(&self, input: &Input, largest: &[u128]) -> Size {
         let Some((gauges, full_volume)) = &self.limits else { return Size::Medium };
-        let most_small = SMALL_VOLUME + 2 * self.least_volume;
-        let has_long_inputs = *full_volume > most_small as u64;
-        let sizes = gauges.measure(input);
-        let mut fields = gauges.list.iter().zip(&sizes);
-        if has_long_inputs {
+        let mut fields = gauges.list.iter().zip(largest);
+        if self.has_long_inputs() {
             let is_long = input.volume() as u64 * 3 >= *full_volume;
-            if is_long
-                && fields.any(|(gauge, size)| gauge.is_length && size.most >= gauge.limit / 2)
-            {
+            if is_long && fields.any(|(gauge, &most)| gauge.is_length && most >= gauge.limit / 2) {
                 return Size::Full;
             }
-            return if input.volume() <= most_small { Size::Small } else { Size::Medium };
+            return if input.volume() <= self.most_small() { Size::Small } else { Size::Medium };
         }
         let widest = gauges.list.iter().map(|gauge| gauge.limit).max().unwrap_or(0);
-        if fields.any(|(gauge, size)| gauge.limit == widest && size.most > widest / 2) {
+        if fields.any(|(gauge, &most)| gauge.limit == widest && most > widest / 2) {
             Size::Full
         } else {
             Size::Small
@@ -167,10 +198,24 @@ impl Profiler {
     }
 }
 
+/// A size on a coarse scale. It is finest for small sizes, where each has special cases of its own.
+fn band(size: u128) -> u32 {
+    match size {
+        0..8 => size as u32,
+        8..64 => 2 + (size * size).ilog2(),
+        64..1024 => 8 + size.ilog2(),
+        1024..0x100_0000 => 13 + size.ilog2() / 2,
+        _ => 21 + size.ilog2() / 6,
+    }
+}
+
 impl Profile {
     fn add_trace(&mut self, size: Size, solution: usize, trace: &Trace) {
         for &(edge, count) in &trace.edges {
             self.traits.push(Trait::Branch(solution, edge));
+            if count > 1 {
+                self.traits.push(Trait::BranchAgain(solution, edge));
+            }
             self.traits.push(Trait::Repeats(
                 solution,
                 edge,
@@ -194,5 +239,18 @@ impl fmt::Display for AnswerKind {
             Self::Number { width, .. } => write!(f, "a number {width}"),
             Self::Text => write!(f, "free text"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bands_rise_with_the_size_and_leave_no_gap() {
+        let sizes = (0..5000).chain((13..128).map(|bits| 1 << bits));
+        let bands = Vec::from_iter(sizes.map(band));
+        assert!(bands.windows(2).all(|pair| [pair[0], pair[0] + 1].contains(&pair[1])));
+        assert_ne!(band(3), band(4));
     }
 }

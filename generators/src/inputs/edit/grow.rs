@@ -14,18 +14,20 @@ use crate::language::walk::Cell;
 
 impl Editor<'_> {
     /// The input with `run` twice. `change` gives each number of the copy from its field and the
-    /// original, since they may have to be distinct. New vertices hang from old ones.
+    /// original, since they may have to be distinct. New vertices get the edges of their originals if
+    /// `copies_edges`, and else each hangs from an old one.
     pub(super) fn repeat(
         &self,
         axis: usize,
         run: Range<usize>,
         change: impl Fn(FieldId, i128, &mut Random) -> i128,
+        copies_edges: bool,
         random: &mut Random,
     ) -> Option<Input> {
         let (axis, mut cells) = (self.layout.axes.get(axis)?, self.input.cells.clone());
-        let add = |cells: &mut [Cell], count: usize| {
+        let add = |cells: &mut [Cell], count: usize, more: usize| {
             if let Cell::Value(_, Value::Number(number)) = &mut cells[count] {
-                *number += run.len() as i128;
+                *number += more as i128;
             }
         };
         let mut insertions: Vec<(usize, Vec<Cell>)> = Vec::new();
@@ -61,18 +63,48 @@ impl Editor<'_> {
             insertions.push((span.end, copy));
         }
         for edges in axis.graphs.iter().map(|&id| &self.layout.sequences[id]) {
-            let new =
-                (axis.len..axis.len + run.len()).map(|vertex| self.edge_to(edges, vertex, random));
-            insertions
-                .push((edges.items().next_back()?.end, new.collect::<Option<Vec<_>>>()?.concat()));
-            edges.length.inspect(|link| add(&mut cells, link.cell));
+            let new = if copies_edges {
+                self.edges_again(edges, &run, axis.len)
+            } else {
+                (axis.len..axis.len + run.len())
+                    .map(|vertex| self.edge_to(edges, vertex, random))
+                    .collect()
+            }?;
+            edges.length.inspect(|link| add(&mut cells, link.cell, new.len()));
+            insertions.push((edges.items().next_back()?.end, new.concat()));
         }
-        axis.count.inspect(|&count| add(&mut cells, count));
+        axis.count.inspect(|&count| add(&mut cells, count, run.len()));
         insertions.sort_by_key(|(at, _)| std::cmp::Reverse(*at));
         for (at, new) in insertions {
             cells.splice(at..at, new);
         }
         replay(self.spec, &cells)
+    }
+
+    /// A copy of each of the `edges` that touches the vertices in `run`, whose own copies are numbered
+    /// from `first`. If the run is all vertices, that sets a second graph beside the first.
+    fn edges_again(
+        &self,
+        edges: &Sequence,
+        run: &Range<usize>,
+        first: usize,
+    ) -> Option<Vec<Vec<Cell>>> {
+        let Some(List::Block(_)) = edges.list else { return None };
+        let mut copies = Vec::new();
+        for item in edges.items() {
+            let (mut edge, mut is_touched) = (self.input.cells[item].to_vec(), false);
+            for cell in &mut edge {
+                if let Cell::Value(id, Value::Number(end)) = cell
+                    && self.spec.fields[*id].role == Role::End
+                    && run.contains(&((*end - self.spec.fields[*id].lo.as_number()?) as usize))
+                {
+                    *end += (first - run.start) as i128;
+                    is_touched = true;
+                }
+            }
+            copies.extend(is_touched.then_some(edge));
+        }
+        Some(copies)
     }
 
     /// A copy of one of the `edges`, which joins an earlier vertex to `vertex`.

@@ -105,7 +105,7 @@ impl Mutator {
             }
         };
         editor
-            .repeat(axis, start..start + added, change, random)
+            .repeat(axis, start..start + added, change, random.one_in(2), random)
             .filter(|grown| grown.volume() > input.volume())
     }
 
@@ -124,7 +124,7 @@ impl Mutator {
                     let change = |_, old: i128, random: &mut Random| {
                         if random.one_in(2) { old.saturating_add(nudge) } else { old }
                     };
-                    editor.repeat(axis, run, change, random)
+                    editor.repeat(axis, run, change, false, random)
                 }
             };
         }
