@@ -19,7 +19,7 @@ mod starter;
 
 pub use format::{
     Below, Code, Evidence, Format, FormatSearch, Judging, Language, Open, Origin, Sample,
-    SeveralAnswers, Statement,
+    SeveralAnswers, Statement, expand_loop_macros,
 };
 pub use inputs::coverage::Coverage;
 pub use inputs::edit::{Edit, Editor, Mutator, Parents, Repair};

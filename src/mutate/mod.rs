@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use refute_generators::expand_loop_macros;
 use tempfile::TempDir;
 
 use crate::cancel::Cancel;
@@ -62,7 +63,11 @@ impl Mutants {
             format!("--mutants needs a reference in C, C++ or Python, unlike {original}")
         })?;
         let path = original.path().context("a source has a path")?;
-        let text = text::read(path)?;
+        let mut text = text::read(path)?;
+        if grammar == Grammar::Cpp {
+            // Such a macro hides a loop's bounds, and keeps the parser from reading its body.
+            text = expand_loop_macros(&text);
+        }
         let mut all = operators::mutants(&text, grammar)
             .with_context(|| format!("cannot parse {original}"))?;
         let (found, step) = (all.len(), all.len().max(MOST_MUTANTS));

@@ -95,8 +95,10 @@ impl<'a> Finder<'a> {
                 self.kind_of_number(node)
             }
             "for_statement" if self.grammar == Grammar::Cpp => {
+                self.loop_end(field("condition")?);
                 self.loop_start(field("initializer")?)?
             }
+            "declaration" => self.missing_reset(node)?,
             "while_statement" => self.while_to_if(node, field("body")?),
             "expression_statement" | "break_statement" | "continue_statement" => {
                 self.drop_statement(node)
@@ -175,6 +177,28 @@ impl<'a> Finder<'a> {
             assignment.child_by_field_name("value").or(assignment.child_by_field_name("right"))?;
         let other = ["1", "0"].get(self.text_of(start).parse::<usize>().ok()?)?;
         self.value(start, other.to_string(), "off by one");
+        Some(())
+    }
+
+    fn loop_end(&mut self, condition: Node) {
+        let sign = condition.child_by_field_name("operator");
+        if let Some(end) = condition.child_by_field_name("right")
+            && sign.is_some_and(|sign| self.text_of(sign) == "<")
+        {
+            self.value(end, format!("{} - 1", self.text_of(end)), "off by one");
+        }
+    }
+
+    /// Lets a variable that a loop's body starts at a constant keep its value from the turn before.
+    fn missing_reset(&mut self, node: Node) -> Option<()> {
+        let owner = node.parent().filter(|it| it.kind() == "compound_statement")?.parent()?;
+        let start = node.child_by_field_name("declarator")?.child_by_field_name("value")?;
+        if ["for_statement", "for_range_loop", "while_statement"].contains(&owner.kind())
+            && ["number_literal", "true", "false"].contains(&start.kind())
+            && !self.has_word(node, &["const", "constexpr", "static"])
+        {
+            self.add(node.start_byte()..node.start_byte(), "static ", "a missing reset", None);
+        }
         Some(())
     }
 
@@ -300,10 +324,29 @@ mod tests {
             "0 to 1",
             "i < n - 1 to i <= n - 1",
             "n - 1 to n",
+            "n - 1 to n - 1 - 1",
             "while to if",
             "x /= 2; to ;",
         ];
         assert_eq!(changes(text, Grammar::Cpp), expected);
+    }
+
+    #[test]
+    fn a_loop_macro_is_changed_as_its_loop() {
+        let text = "#define rep(i, n) for (int i = 0; i < (n); ++i)\n#define two(x) \\\n  rep(j, x)\n\
+            int main() {\n  rep(k, size(a)) { int sum = 0; puts(\"rep(i, 2)\"); } // rep(i, 3)\n}";
+        let expanded = refute_generators::expand_loop_macros(text);
+        assert_eq!(
+            expanded,
+            text.replace("rep(k, size(a))", "for ( int k = 0 ; k < ( size ( a ) ) ; ++ k )")
+        );
+        let expected = [
+            "0 to 1",
+            "k < ( size ( a ) ) to k <= ( size ( a ) )",
+            "( size ( a ) ) to ( size ( a ) ) - 1",
+            " to static ",
+        ];
+        assert_eq!(changes(&expanded, Grammar::Cpp), expected);
     }
 
     #[test]

@@ -28,7 +28,7 @@ use std::collections::HashSet;
 use draft::Draft;
 pub use fact::Origin;
 use layout::{Example, Layout};
-pub use programs::{Code, Language};
+pub use programs::{Code, Language, expand_loop_macros};
 pub use stages::{Below, Format, Open};
 pub use statement::{Judging, Sample, SeveralAnswers, Statement};
 

@@ -5,7 +5,6 @@
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::ops::Range;
 use std::sync::Arc;
 
 use refute_generators::{Extent, Generator, Input, Mutator, Parents};
@@ -19,7 +18,7 @@ use crate::text::tokens;
 
 /// The length of the longest entry, which keeps runs cheap and each mutation significant.
 const LONGEST: u64 = 64;
-/// Beyond the first few, no more inputs are kept once all entries together have this many tokens and letters.
+/// No more inputs are kept once all entries together have this many tokens and letters.
 const MOST_KEPT_VOLUME: usize = 500_000;
 /// The newest entries have been mutated least, so half of all mutations start from one of so many.
 const RECENT: usize = 16;
@@ -36,11 +35,6 @@ struct Corpus {
     /// The tokens and letters that a mutated input may have at most, and usually has.
     most_volume: usize,
     volume: u64,
-    /// The longest length in a fresh input is one of these.
-    lengths: Range<u64>,
-    /// Whether each feature counts anew for each [variety](Input::variety) of inputs. Equal values
-    /// reach a rare answer easily, and would keep all other inputs with that answer out.
-    tells_varieties: bool,
 }
 
 struct KeptInput {
@@ -50,34 +44,18 @@ struct KeptInput {
 }
 
 pub fn guided_by_answers(space: &InputSpace) -> Box<dyn Strategy> {
-    Box::new(corpus(space, 512))
+    corpus(space, 512)
 }
 
 pub fn guided_by_traces(space: &InputSpace) -> Box<dyn Strategy> {
-    Box::new(corpus(space, 6000))
+    corpus(space, 6000)
 }
 
-/// A corpus of long inputs. At full size, fresh inputs mostly have one kind of answer, and a few
-/// changed values, such as those that make a sum come out even, lead to the others.
-pub fn at_full_size(space: &InputSpace) -> Box<dyn Strategy> {
-    let spec = space.file.spec.at_full_length();
-    let (length, volume) = (space.reach.length, spec.full_volume());
-    Box::new(Corpus {
-        generator: Generator::new(&spec).into(),
-        cases: 1,
-        most_volume: usize::MAX,
-        volume: volume * 2,
-        lengths: length..length + 1,
-        tells_varieties: true,
-        ..corpus(space, 7000)
-    })
-}
-
-/// The `salt` keeps the corpora of one search from making the same inputs.
-fn corpus(space: &InputSpace, salt: u64) -> Corpus {
+/// The `salt` keeps the two corpora of one search from making the same inputs.
+fn corpus(space: &InputSpace, salt: u64) -> Box<dyn Strategy> {
     let spec = &space.file.spec;
     let usual = space.spec_up_to(8).full_volume();
-    Corpus {
+    Box::new(Corpus {
         generator: Generator::new(spec).into(),
         mutator: Mutator::new(spec, &space.palette).into(),
         entries: Vec::new(),
@@ -87,9 +65,7 @@ fn corpus(space: &InputSpace, salt: u64) -> Corpus {
         cases: space.reach.cases.min(2),
         most_volume: (usual * LONGEST / 8).try_into().unwrap_or(usize::MAX),
         volume: usual * 4,
-        lengths: 2..13,
-        tells_varieties: false,
-    }
+    })
 }
 
 impl Strategy for Corpus {
@@ -111,8 +87,7 @@ impl Strategy for Corpus {
             parent = None;
         }
         let value = [2, 5, 12, 40, u128::MAX][below(5) as usize];
-        let length = self.lengths.start + below(self.lengths.end - self.lengths.start);
-        let aim = aim(Extent { length, value, cases: self.cases }, self.volume);
+        let aim = aim(Extent { length: 2 + below(11), value, cases: self.cases }, self.volume);
         let stays_fresh = parent.is_none() && below(3) == 0;
         let (generator, mutator) = (self.generator.clone(), self.mutator.clone());
         let Self { seed, most_volume, .. } = *self;
@@ -139,11 +114,8 @@ impl Strategy for Corpus {
 
     fn observe(&mut self, candidate: &Candidate, seen: &Observation) {
         let known = self.features.len();
-        let variety = candidate.input().filter(|_| self.tells_varieties).map_or(0, Input::variety);
-        self.features
-            .extend(features(seen).into_iter().map(|feature| feature ^ u64::from(variety)));
-        let has_room = self.kept_volume < MOST_KEPT_VOLUME || self.entries.len() < RECENT;
-        let is_kept = self.features.len() > known && has_room;
+        self.features.extend(features(seen));
+        let is_kept = self.features.len() > known && self.kept_volume < MOST_KEPT_VOLUME;
         if is_kept && let Some(input) = candidate.input() {
             // Loops compare their counters all the time, and those say nothing of the input.
             let pairs =

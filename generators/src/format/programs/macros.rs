@@ -83,6 +83,54 @@ pub fn expand(text: &str) -> Option<String> {
     Some(state.output)
 }
 
+/// The text with each call of a macro such as `rep(i, n)` written out as its `for`. All else stays
+/// as it is, and on its line. A macro that is defined twice is left alone.
+pub fn expand_loop_macros(text: &str) -> String {
+    let tokens = Vec::from_iter(TOKEN.find_iter(text).map(|found| found.as_str()));
+    let is_word = |token: &&str| {
+        !token.trim().is_empty() && !token.starts_with("//") && !token.starts_with("/*")
+    };
+    let (mut state, mut defined, mut whole) =
+        (Preprocessor::default(), HashSet::new(), String::new());
+    let mut is_directive = false;
+    for mut line in tokens.split_inclusive(|token| *token == "\n") {
+        let words = Vec::from_iter(line.iter().copied().filter(is_word));
+        let goes_on = words.last() == Some(&"\\");
+        if let ["#", "define", name, rest @ ..] = &words[..] {
+            let found = Macro::new(rest, true);
+            let is_loop = found.parameters.is_some()
+                && found.body.first().is_some_and(|first| &**first == "for");
+            if defined.insert(*name) && is_loop && !goes_on && !rest.contains(&"#") {
+                state.macros.insert((*name).into(), found.into());
+            } else {
+                state.macros.remove(*name);
+            }
+        }
+        is_directive |= words.first() == Some(&"#");
+        while let [first, ..] = line {
+            let mut depth = 0;
+            let closes = |token: &&str| {
+                depth += i32::from(*token == "(") - i32::from(*token == ")");
+                depth == 0 && *token == ")"
+            };
+            let is_call = !is_directive && state.macros.contains_key(*first);
+            let end = if is_call { line.iter().position(closes) } else { None };
+            let written = end.and_then(|end| {
+                state.write(line[..=end].iter().copied().filter(is_word).collect())
+            });
+            let output = std::mem::take(&mut state.output);
+            match written {
+                Some(()) => whole += output.replace('\n', " ").trim_end(),
+                None if end.is_some() => return text.into(),
+                None => whole += first,
+            }
+            line = &line[end.unwrap_or(0) + 1..];
+        }
+        is_directive &= goes_on;
+    }
+    whole
+}
+
 impl Macro {
     fn new(words: &[&str], is_call: bool) -> Self {
         let tokens = |words: &[&str]| Vec::from_iter(words.iter().map(|&word| Token::from(word)));

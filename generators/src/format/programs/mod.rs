@@ -19,6 +19,8 @@ mod value;
 mod variables;
 mod walk;
 
+pub use macros::expand_loop_macros;
+
 use std::ops::ControlFlow;
 use std::path::Path;
 
