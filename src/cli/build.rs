@@ -29,7 +29,7 @@ pub struct Args {
     /// Fail if no mutants can be made of the reference
     #[arg(long, requires = "harden")]
     mutants: bool,
-    /// Keep only this many tests, those that kill most, by leaving out tests of the default plan
+    /// Keep this many tests: those that kill most, and then those that differ most
     #[arg(long, value_name = "N", requires = "harden")]
     max_tests: Option<usize>,
     /// How long to stress each wrong solution; the other searches and runs get about 14 times that

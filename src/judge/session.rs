@@ -154,19 +154,20 @@ impl<'a> Judge<'a> {
         program: &Program,
         order: impl IntoIterator<Item = usize>,
     ) -> Result<Option<(usize, Verdict)>> {
-        self.first_failure_under(self.limits, program, order)
+        self.first_failure_under(|_| self.limits, program, order)
     }
 
+    /// The same, where each test has the limits that `limits_of` gives for its index.
     pub fn first_failure_under(
         &self,
-        limits: Limits,
+        limits_of: impl Fn(usize) -> Limits,
         program: &Program,
         order: impl IntoIterator<Item = usize>,
     ) -> Result<Option<(usize, Verdict)>> {
         let first_failure = &Mutex::new(None);
         let mut worker = self.worker(program, first_failure);
         for index in order {
-            let verdict = worker.attempt(index, limits)?.verdict;
+            let verdict = worker.attempt(index, limits_of(index))?.verdict;
             if verdict != Verdict::AC {
                 return Ok(Some((index, verdict)));
             }

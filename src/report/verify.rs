@@ -148,9 +148,10 @@ pub fn added(
         Some(report) if report.total + report.untried == 0 => {}
         Some(report) => {
             let MutantReport { killed, untried, survivors, .. } = report;
+            let newly_killed = newly_killed.len();
             let (all, rest) = (
                 count(report.total as u64, "mutant"),
-                survivors.len().saturating_sub(*newly_killed),
+                survivors.len().saturating_sub(newly_killed),
             );
             let untried = if *untried > 0 {
                 format!("; there was no time for {untried} others")
@@ -164,10 +165,7 @@ pub fn added(
         None => note("No mutants were tried; they need a reference in C, C++ or Python"),
     }
     if *left_out > 0 {
-        note(format_args!(
-            "The cap leaves out {} of the default plan",
-            count(*left_out as u64, "test")
-        ));
+        note(format_args!("The cap leaves out {}", count(*left_out as u64, "test")));
     }
 }
 

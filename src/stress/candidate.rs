@@ -39,6 +39,8 @@ pub enum Provenance {
     SmallShape(Vec<Narrowing>),
     /// Printed by the generator at this place in the list, as its input of this number.
     Generator { generator: usize, index: u64 },
+    /// A small change to an input, whose answer had this hash if it had one.
+    Edit(Option<blake3::Hash>),
     /// Cut from the input that is being minimised.
     Piece,
 }

@@ -217,8 +217,8 @@ fn hints<'a>(tester: &'a Tester, seed: u64) -> Hints<'a> {
         packs_cases: tester.programs.start == Start::Warm,
         has_reference: tester.programs.reference.is_some(),
         is_survey: tester.on_surveyed.is_some(),
-        examples: (!tester.programs.validators.is_empty())
-            .then(|| tester.premises.samples.iter().map(|sample| &*sample.input).collect()),
+        has_validator: !tester.programs.validators.is_empty(),
+        examples: tester.premises.samples.iter().map(|sample| &*sample.input).collect(),
         ..Hints::default()
     };
     if tester.guidance == Guidance::Off {

@@ -48,6 +48,7 @@ pub use search::Budget;
 use second_build::SecondBuild;
 pub use shrink::{InvalidInput, shrink};
 pub use slowest::Slowest;
+pub use strategy::AnswerCounts;
 pub use strategy::GeneratorProgram;
 pub use suspect::{LEARNED_FORMAT, input_conditions};
 pub use tester::{FaultOnInput, Guidance, OnSurveyed, ReferenceFault, Surveyed, Tester};

@@ -55,6 +55,8 @@ pub struct Surveyed<'a> {
     /// The input's structure, if there is a spec.
     pub input: Option<&'a Input>,
     pub answer: &'a [u8],
+    /// Whether the input is a small change to one with another answer.
+    pub has_flipped: bool,
     pub trace: Option<&'a Trace>,
 }
 

@@ -116,7 +116,7 @@ impl SuiteBuilder<'_> {
         let own = &self.problem.tests;
         let jobs = jobs::of(self.problem)?;
         let lacks_answers = fills_in_answers && own.iter().any(|test| test.answer.is_none());
-        if jobs.len() > own.len() || lacks_answers {
+        if jobs.len() > own.len() || lacks_answers || harden::has_cap(self.problem) {
             return self.make(jobs);
         }
         Ok(TestSet { tests: own.clone(), ..TestSet::default() })

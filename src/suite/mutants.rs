@@ -1,7 +1,6 @@
 //! Tries the tests on mutants of the reference, and searches for inputs that kill the survivors.
 
-use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -17,12 +16,14 @@ use crate::mutate::Mutants;
 use crate::parallel;
 use crate::problem::{Group, Verdict};
 use crate::program::{self, Program, Source};
-use crate::run::Limits;
 
 /// Every survivor first gets a search this short, as most holes show at once.
 const SHORT_SEARCH: Duration = Duration::from_millis(300);
-/// The CPU time that a mutant gets for a test, before it is put off as slow.
-const FIRST_TRY: Duration = Duration::from_millis(150);
+/// A mutant is put off as slow once it takes this many times the reference's time on a test, and a little more.
+const SLOW_FACTOR: u32 = 5;
+const SLOW_MARGIN: Duration = Duration::from_millis(100);
+/// A test is quick if the reference takes at most twice its least time there, and this much more.
+const QUICK_MARGIN: Duration = Duration::from_millis(10);
 const MINIMISE_TIME: Duration = Duration::from_secs(2);
 /// Building the mutants, and running them on the tests, may each take this many times the search's time.
 const TIME_FACTOR: u32 = 3;
@@ -51,6 +52,18 @@ pub(super) struct BuiltMutants<'a> {
     unbuilt: usize,
 }
 
+/// How far a mutant has come through the tests.
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    Untried,
+    PassedQuickTests,
+    /// It ran far longer than the reference on some test, and has yet to get the whole time limit.
+    Slow,
+    Passed,
+    /// By the test of this number.
+    Killed(usize),
+}
+
 /// A mutant that passes every test.
 #[derive(Serialize)]
 pub struct SurvivingMutant {
@@ -68,6 +81,9 @@ pub struct SurvivingMutant {
     pub(super) program: Program,
     #[serde(skip)]
     pub(super) number: usize,
+    /// If not, there was time only for the quick tests.
+    #[serde(skip)]
+    is_settled: bool,
 }
 
 impl MutantReport {
@@ -92,6 +108,13 @@ impl MutantReport {
         }
     }
 
+    /// Counts as untried each survivor that has not met all tests, unless its number is among the `killed`.
+    pub(super) fn drop_unsettled(&mut self, killed: &HashSet<usize>) {
+        self.survivors.retain(|mutant| mutant.is_settled || killed.contains(&mutant.number));
+        let total = self.killed + self.survivors.len();
+        (self.total, self.untried) = (total, self.untried + self.total - total);
+    }
+
     pub fn holes(&self) -> impl Iterator<Item = &SurvivingMutant> {
         self.survivors.iter().filter(|mutant| mutant.input.is_some())
     }
@@ -103,7 +126,6 @@ impl SuiteBuilder<'_> {
     pub fn try_mutants(
         &self,
         judge: &Judge,
-
         time: Duration,
         on_progress: OnProgress,
     ) -> Result<MutantReport> {
@@ -111,6 +133,7 @@ impl SuiteBuilder<'_> {
         let built = self.build_mutants(&mutants, time * TIME_FACTOR, on_progress)?;
         let tests = Vec::from_iter(0..judge.tests.len());
         let mut report = self.run_mutants(&built, judge, tests, time * TIME_FACTOR, on_progress)?;
+        report.drop_unsettled(&HashSet::new());
         let mut search = KillerSearch::new(self)?;
         search.programs.options = mutants.options().clone();
         search_survivors(&mut report, &search, None, time, Some(MINIMISE_TIME), on_progress)?;
@@ -163,62 +186,77 @@ impl SuiteBuilder<'_> {
     ) -> Result<MutantReport> {
         let (all, done) = (mutants.all.len(), AtomicUsize::new(0));
         // Small tests are quick, and one that has killed a mutant is likely to kill the next.
-        let bytes_of = |at: usize| judge.tests[at].input.metadata().map_or(0, |file| file.len());
-        order.sort_by_cached_key(|&at| bytes_of(at));
+        order.sort_by_cached_key(|&at| {
+            judge.tests[at].input.metadata().map_or(0, |file| file.len())
+        });
+        let reference = self.program(&self.reference_source()?)?;
+        let time_of = |place: usize| {
+            Ok((
+                order[place],
+                judge.time_of(&reference, order[place], 1)?.unwrap_or(judge.limits.cpu),
+            ))
+        };
+        let times =
+            HashMap::<_, _>::from_iter(parallel::try_map(order.len(), self.jobs, || time_of)?);
+        let quick = times.values().min().copied().unwrap_or_default() * 2 + QUICK_MARGIN;
         let order = Mutex::new(order);
         let cancel = Cancel::ON_INTERRUPT.within(time);
         let locked = || order.lock().expect("no worker panicked");
-        // Gives `None` for a mutant that was not run, and else its first failure.
-        let try_mutant = |at: usize, limits: Limits, tests: Vec<usize>| {
+        let advance = |at: usize, progress: Progress| {
             let Some(program) = programs[at].as_ref().filter(|_| !cancel.is_set()) else {
-                return Ok(None);
+                return Ok(progress);
             };
-            let failure = judge.first_failure_under(limits, program, tests)?;
-            let mut order = locked();
-            if let Some((killer, _)) = failure
-                && let Some(place) = order.iter().position(|test| *test == killer)
-            {
-                order[place / 4..=place].rotate_right(1);
-            }
-            Ok(Some(failure))
+            let mut tests = locked().clone();
+            let (after, is_hurried) = match progress {
+                Progress::Untried => {
+                    on_progress(format!(
+                        "Testing mutant {} of {all}",
+                        done.fetch_add(1, Relaxed) + 1
+                    ));
+                    tests.retain(|test| times[test] <= quick);
+                    (Progress::PassedQuickTests, true)
+                }
+                Progress::PassedQuickTests => {
+                    tests.retain(|test| times[test] > quick);
+                    (Progress::Passed, true)
+                }
+                _ => (Progress::Passed, false),
+            };
+            let limits_of = |test| match is_hurried {
+                true => judge.limits.cut_to(times[&test] * SLOW_FACTOR + SLOW_MARGIN),
+                false => judge.limits,
+            };
+            Ok(match judge.first_failure_under(limits_of, program, tests)? {
+                None => after,
+                Some((_, Verdict::TLE)) if is_hurried => Progress::Slow,
+                Some((killer, _)) => {
+                    let mut order = locked();
+                    if let Some(place) = order.iter().position(|test| *test == killer) {
+                        order[place / 4..=place].rotate_right(1);
+                    }
+                    Progress::Killed(killer)
+                }
+            })
         };
-        // Many mutants loop for ever, and waiting for those teaches nothing. So a mutant that is slow
-        // is put off until the others are done, and then goes on from the test at which it stopped.
-        let first_try = |at: usize| {
-            on_progress(format!("Testing mutant {} of {all}", done.fetch_add(1, Relaxed) + 1));
-            let tests = locked().clone();
-            let result = try_mutant(at, judge.limits.cut_to(FIRST_TRY), tests.clone())?;
-            Ok((result, tests))
-        };
-        let (mut results, orders): (Vec<_>, Vec<_>) =
-            parallel::try_map(all, self.jobs, || first_try)?.into_iter().unzip();
-        let mut slow =
-            Vec::from_iter(results.iter().enumerate().filter_map(|(at, result)| match *result {
-                Some(Some((test, Verdict::TLE))) => Some((at, test)),
-                _ => None,
-            }));
-        // One that was slow only on a large test is the likeliest to pass.
-        slow.sort_by_cached_key(|&(_, test)| Reverse(bytes_of(test)));
-        let second_try = |place: usize| {
-            let (at, stop) = slow[place];
-            try_mutant(
-                at,
-                judge.limits,
-                orders[at].iter().copied().skip_while(|test| *test != stop).collect(),
-            )
-        };
-        for (&(at, _), result) in
-            slow.iter().zip(parallel::try_map(slow.len(), self.jobs, || second_try)?)
-        {
-            results[at] = result;
+        // The time may not do for everything, so what tells most comes first. Many mutants loop for
+        // ever, and waiting for those tells least.
+        let mut results = vec![Progress::Untried; all];
+        for due in [Progress::Untried, Progress::PassedQuickTests, Progress::Slow] {
+            let step =
+                |at: usize| if results[at] == due { advance(at, due) } else { Ok(results[at]) };
+            results = parallel::try_map(all, self.jobs, || step)?;
         }
         let built = programs.iter().flatten().count();
-        let total = results.iter().flatten().count();
+
         let (mut survivors, mut kills) = (Vec::new(), Vec::new());
         for (number, result) in results.into_iter().enumerate() {
             let mutant = &mutants.all[number];
-            kills.extend(result.flatten().map(|(test, _)| (number, test)));
-            if let (Some(program), Some(None)) = (programs[number].clone(), result) {
+            if let Progress::Killed(test) = result {
+                kills.push((number, test));
+            }
+            if let (Some(program), Progress::Passed | Progress::PassedQuickTests) =
+                (programs[number].clone(), result)
+            {
                 let (line, before, after) = mutants.diff(mutant);
                 survivors.push(SurvivingMutant {
                     line,
@@ -229,9 +267,11 @@ impl SuiteBuilder<'_> {
                     runs: 0,
                     program,
                     number,
+                    is_settled: result == Progress::Passed,
                 });
             }
         }
+        let total = kills.len() + survivors.len();
         Ok(MutantReport {
             total,
             killed: total - survivors.len(),

@@ -66,13 +66,11 @@ impl TestSet {
         Ok(set)
     }
 
-    /// Leaves out the tests of the default plan whose name `is_dropped`.
-    pub(super) fn drop_defaults(&mut self, is_dropped: impl Fn(&str) -> bool) {
-        let all = self.tests.drain(..).zip(self.recipes.drain(..));
-        let stays = |(test, _): &(Test, Recipe)| {
-            !is_dropped(&test.name) || !self.defaults.contains(&test.name)
-        };
-        (self.tests, self.recipes) = all.filter(stays).unzip();
+    /// `is_dropped` has an item for each test.
+    pub(super) fn leave_out(&mut self, is_dropped: &[bool]) {
+        let all = self.tests.drain(..).zip(self.recipes.drain(..)).zip(is_dropped);
+        (self.tests, self.recipes) =
+            all.filter_map(|(test, is_dropped)| (!is_dropped).then_some(test)).unzip();
         self.made = self.made.min(self.tests.len());
     }
 

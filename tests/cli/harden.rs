@@ -180,24 +180,41 @@ fn a_build_says_that_most_draws_are_invalid_and_remembers_which() {
 }
 
 #[test]
-fn spare_room_under_a_cap_goes_to_varied_inputs_and_only_once() {
+fn spare_tests_fill_a_new_cap_and_give_way_to_a_killer() {
     if has("python3") {
         let folder = problem("default_plan = false", "n: 1..99", "print(input())");
         folder.write("samples/1.in", "5\n");
-        folder
-            .refute("build --harden --time 600 --max-tests 12")
-            .exits(0)
-            .complains("each of which");
+        let run = folder.refute("build --harden --time 600 --max-tests 12").exits(0);
+        run.complains("each of which");
         let first = built(&folder, "", "in");
-        let sizes = Vec::from_iter(first.iter().map(|input| input.trim().parse::<u8>().unwrap()));
-        assert_eq!((sizes.len(), HashSet::<_>::from_iter(&sizes).len()), (12, 12));
-        for range in [1..2, 2..8, 8..32, 32..100] {
+        let sizes =
+            HashSet::<u8>::from_iter(first.iter().map(|input| input.trim().parse().unwrap()));
+        assert_eq!((first.len(), sizes.len()), (12, 12));
+        for range in [1..5, 8..32, 32..100] {
             assert!(sizes.iter().any(|size| range.contains(size)), "{sizes:?}");
         }
 
-        folder.write("problem.toml", folder.read("problem.toml").replace("false", "true"));
         folder.refute("build --harden --time 600").exits(0);
         assert_eq!(built(&folder, "", "in"), first);
+
+        let missing = (10..).find(|size| !sizes.contains(size)).unwrap();
+        folder.write("wrong.py", format!("print(input().replace('{missing}', '0'))"));
+        let listed = "\nsolutions = [{ path = 'wrong.py', expect = 'WA' }]";
+        folder.write("problem.toml", folder.read("problem.toml") + listed);
+        folder.refute("build --harden --time 600").exits(0);
+        folder.refute("verify").exits(0).prints("12 tests kill 1 of 1");
+    }
+}
+
+#[test]
+fn a_branch_of_a_second_accepted_solution_gets_a_test() {
+    if has("python3") {
+        let settings = "default_plan = false\nsolutions = [{ path = 'other.py', expect = 'AC' }]";
+        let folder = problem(settings, "n: 1..9", "print('same')");
+        folder.write("tests/one.in", "1\n");
+        folder.write("other.py", "if input() == '3':\n    pass\nprint('same')");
+        folder.refute("build --harden --time 600").exits(0);
+        assert!(built(&folder, "hardened/", "in").contains(&"3\n".into()));
     }
 }
 

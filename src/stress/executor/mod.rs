@@ -89,6 +89,13 @@ impl Observation {
         matches!(self.answer, Some(Ok(_)))
     }
 
+    /// The pairs of numbers that a traced run compared. Loops compare their counters all the time,
+    /// which says nothing of the input, so pairs that are all but equal are left out.
+    pub fn comparisons(&self) -> Vec<[i64; 2]> {
+        let pairs = self.trace.iter().flat_map(|trace| &trace.comparisons).map(|&(_, pair)| pair);
+        pairs.filter(|[left, right]| left.abs_diff(*right) > 1).collect()
+    }
+
     pub fn reference_failure(&self) -> Option<&ReferenceFailure> {
         self.answer.as_ref()?.as_ref().err()
     }

@@ -219,7 +219,9 @@ impl<'a> Workers<'a> {
         {
             let (text, trace) = (input.candidate.text(), seen.trace.as_ref());
             let has_solution_failed = matches!(seen.result, TrialResult::Failed(_));
+            let has_flipped = matches!(input.candidate.provenance, Provenance::Edit(Some(before)) if before != blake3::hash(answer));
             on_surveyed(Surveyed {
+                has_flipped,
                 has_solution_failed,
                 text,
                 input: input.candidate.input(),

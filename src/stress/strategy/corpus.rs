@@ -117,10 +117,7 @@ impl Strategy for Corpus {
         self.features.extend(features(seen));
         let is_kept = self.features.len() > known && self.kept_volume < MOST_KEPT_VOLUME;
         if is_kept && let Some(input) = candidate.input() {
-            // Loops compare their counters all the time, and those say nothing of the input.
-            let pairs =
-                seen.trace.iter().flat_map(|trace| &trace.comparisons).map(|&(_, pair)| pair);
-            let comparisons = pairs.filter(|[left, right]| left.abs_diff(*right) > 1).collect();
+            let comparisons = seen.comparisons();
             self.kept_volume += input.volume();
             self.entries.push(KeptInput { input: input.clone(), comparisons }.into());
         }

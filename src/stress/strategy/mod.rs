@@ -20,6 +20,7 @@ use refute_generators::{Input, Palette};
 
 pub use generator::GeneratorProgram;
 pub(super) use generator::SIZE_HINT;
+pub use grown::AnswerCounts;
 pub use space::InputSpace;
 pub use table::{exhaustive, of_generators, of_spec, of_stages, slowest, smaller_than};
 
@@ -115,8 +116,9 @@ pub struct Hints<'a> {
     pub is_survey: bool,
     /// The numbers in the programs' sources. An unguided search has none.
     pub palette: Option<Palette>,
-    /// If there is a validator, the inputs that are known to be valid.
-    pub examples: Option<Vec<&'a [u8]>>,
+    pub has_validator: bool,
+    /// The inputs that are known to be valid.
+    pub examples: Vec<&'a [u8]>,
     pub traced: Option<&'a SecondBuild>,
     /// The variants in which the solution may refute itself, each with any build that it needs.
     pub self_checks: Vec<(Variant, Option<&'a SecondBuild>)>,

@@ -84,11 +84,8 @@ const TRACED: &[Row] = &[
     row(14, 6000, Normal, climb::by_traced_work),
 ];
 
-/// A survey wants each branch and each kind of answer at full size too.
-const SURVEY: &[Row] = &[row(30, 512, Normal, corpus::at_full_size)
-    .when(|space| space.reach.length > 12 && space.file.spec.full_volume() <= MOST_MUTATED)];
-/// An input with more tokens and letters takes too long to edit for that to pay.
-const MOST_MUTATED: u64 = 1_000_000;
+/// A survey wants each kind of answer at every size.
+const SURVEY: &[Row] = &[row(80, 8, Normal, grown::grown)];
 
 /// The inputs whose last case is also run alone, in a search with no reference.
 const CASE_ALONE: &[Row] = &[row(16, 8, Normal, |space| random::small_values(space, 1..=8))];
@@ -164,8 +161,7 @@ fn make_in_variant(
 /// The inputs of the spec that a search is about, which is an error if it allows none.
 fn main_space(file: &SpecFile, hints: &Hints, packs_cases: bool) -> InputSpace {
     let palette = hints.palette.clone().unwrap_or_default().into();
-    let examples =
-        hints.examples.iter().flatten().filter_map(|text| read(&file.spec, text)).collect();
+    let examples = hints.examples.iter().filter_map(|text| read(&file.spec, text)).collect();
     InputSpace {
         palette,
         examples,
@@ -190,7 +186,7 @@ pub fn of_spec(file: &SpecFile, hints: &Hints) -> Strategies {
     if hints.is_survey {
         all.extend(make(SURVEY, space));
     }
-    if hints.examples.is_some() {
+    if hints.has_validator {
         all.extend(make(GROWN, space));
     }
     if hints.traced.is_some() {

@@ -15,13 +15,17 @@ pub enum Goal {
     InGroup(usize),
     Mutant(usize),
     Show(Trait),
-    /// Hold the problem's test of this number, if there is nothing better.
+    /// Hold the existing test of this number, if there is nothing better.
     Keep(usize),
     /// Hold a test with this [behaviour](super::traits::Profile::behaviour).
-    Behave(u64),
-    /// The same, by one of the problem's tests rather than a new one. Its shape was chosen to hurt a
-    /// wrong method, of which the reference says nothing.
-    Planned(u64),
+    Behaviour(u64),
+    /// The same, by an existing test rather than a new one. A planned test's shape was chosen to hurt
+    /// a wrong method, of which the reference says nothing.
+    ExistingBehaviour(u64),
+    /// Hold tests with the answer of this hash, so that no answer crowds the others out.
+    Answer(u64),
+    /// Hold tests that are [flipped](Trait::Flipped).
+    Flip,
 }
 
 /// A test that the set may hold.
@@ -40,25 +44,29 @@ impl Goal {
             Self::InGroup(_) => 1e9,
             Self::Solution(_) | Self::Accepted(_) => 1e6,
             Self::Mutant(_) => 60.0,
-
             Self::Show(Trait::Answer(..) | Trait::Record(_)) => 50.0,
             Self::Show(Trait::Branch(..)) => 10.0,
-            Self::Show(Trait::Band(..) | Trait::Variety(..)) => 6.0,
+            Self::Show(Trait::Band(..) | Trait::Variety(..) | Trait::Flipped(_)) => 6.0,
             Self::Show(Trait::BranchAgain(..) | Trait::BranchAtFullSize(..)) => 3.0,
             Self::Show(Trait::NearMiss(..) | Trait::Field(..)) => 1.0,
             Self::Show(Trait::Repeats(..)) => 0.3,
+            Self::Flip => 35.0,
+            Self::Answer(_) => 20.0,
             Self::Keep(_) => 2.0,
-            Self::Planned(_) => 8.0,
-            Self::Behave(_) => 5.0,
+            Self::ExistingBehaviour(_) => 8.0,
+            Self::Behaviour(_) => 5.0,
         }
     }
 
-    /// What it is worth to a test that is not the first to meet it.
-    fn weight_again(&self) -> f64 {
-        if matches!(self, Self::InGroup(_)) {
-            0.0
-        } else {
-            self.weight().min(Self::Mutant(0).weight())
+    /// What it is worth to a test, when so many `others` meet it already. It keeps some worth, since
+    /// a mistake behind it may show only sometimes.
+    fn worth(&self, others: i32) -> f64 {
+        let place = f64::from(others + 1);
+        match self {
+            _ if others == 0 => self.weight(),
+            Self::InGroup(_) => 0.0,
+            Self::Answer(_) | Self::Flip => self.weight() / place.sqrt(),
+            _ => self.weight().min(Self::Mutant(0).weight()) / place.powi(2),
         }
     }
 
@@ -67,13 +75,16 @@ impl Goal {
         !matches!(
             self,
             Self::Keep(_)
-                | Self::Planned(_)
-                | Self::Behave(_)
+                | Self::Answer(_)
+                | Self::Flip
+                | Self::ExistingBehaviour(_)
+                | Self::Behaviour(_)
                 | Self::Show(
                     Trait::NearMiss(..)
                         | Trait::Repeats(..)
                         | Trait::Band(..)
                         | Trait::Variety(..)
+                        | Trait::Flipped(_)
                         | Trait::Field(..)
                 )
         )
@@ -85,13 +96,19 @@ pub struct Choice<'a> {
     offers: &'a [Offer],
     /// The numbers of the offers that are taken, each with the needed goals that it was first to meet.
     pub taken: Vec<(usize, Vec<&'a Goal>)>,
+    is_taken: Vec<bool>,
     times_met: HashMap<&'a (usize, Goal), i32>,
 }
 
 impl<'a> Choice<'a> {
     /// Starts with the offers that are `given`.
     pub fn new(offers: &'a [Offer], given: impl IntoIterator<Item = usize>) -> Self {
-        let mut choice = Self { offers, taken: Vec::new(), times_met: HashMap::new() };
+        let mut choice = Self {
+            offers,
+            taken: Vec::new(),
+            is_taken: vec![false; offers.len()],
+            times_met: HashMap::new(),
+        };
         given.into_iter().for_each(|at| choice.take(at));
         choice
     }
@@ -101,8 +118,11 @@ impl<'a> Choice<'a> {
     }
 
     /// Adds the best offers that meet a goal which is needed and unmet, up to `most` tests in all.
-    pub fn cover(&mut self, most: usize) {
-        while let Some(best) = self.best(most, |at| self.unmet(&self.offers[at]).next().is_some()) {
+    /// An offer is passed over unless its number `is_open`.
+    pub fn cover(&mut self, most: usize, is_open: impl Fn(usize) -> bool) {
+        while let Some(best) =
+            self.best(most, |at| is_open(at) && self.unmet(&self.offers[at]).next().is_some())
+        {
             self.take(best);
         }
     }
@@ -125,23 +145,24 @@ impl<'a> Choice<'a> {
     fn best(&self, most: usize, suits: impl Fn(usize) -> bool) -> Option<usize> {
         let room = most.saturating_sub(self.tests());
         let worth = |offer: &Offer| {
-            let each = offer.goals.iter().map(|goal| {
-                let times = self.times_met.get(goal).copied().unwrap_or(0);
-                let weight = if times == 0 { goal.1.weight() } else { goal.1.weight_again() };
-                // A goal that few tests meet keeps some worth, since a mistake behind it may show only sometimes.
-                weight / f64::from(times + 1).powi(2)
-            });
+            let each = offer
+                .goals
+                .iter()
+                .map(|goal| goal.1.worth(self.times_met.get(goal).copied().unwrap_or(0)));
             each.sum::<f64>() / offer.copies as f64
         };
-        let open = self.offers.iter().enumerate().filter(|&(at, offer)| {
-            offer.copies <= room && self.taken.iter().all(|(taken, _)| *taken != at) && suits(at)
-        });
+        let open = self
+            .offers
+            .iter()
+            .enumerate()
+            .filter(|&(at, offer)| offer.copies <= room && !self.is_taken[at] && suits(at));
         let ranked = open.map(|(at, offer)| (at, worth(offer), offer.bytes));
         ranked.min_by(|a, b| b.1.total_cmp(&a.1).then(a.2.cmp(&b.2))).map(|(at, ..)| at)
     }
 
     fn take(&mut self, at: usize) {
         let offer = &self.offers[at];
+        self.is_taken[at] = true;
         self.taken.push((at, self.unmet(offer).collect()));
         offer.goals.iter().for_each(|goal| *self.times_met.entry(goal).or_default() += 1);
     }
@@ -168,7 +189,7 @@ mod tests {
     fn an_input_that_kills_many_makes_others_needless() {
         let offers = offers(&[&[0], &[0, 1, 2], &[2], &[3], &[]]);
         let mut choice = Choice::new(&offers, []);
-        choice.cover(usize::MAX);
+        choice.cover(usize::MAX, |_| true);
         assert_eq!(taken(&choice), [1, 3]);
     }
 

@@ -8,18 +8,23 @@ use super::choose::{Choice, Goal};
 use super::traits::{Measure, Size, Trait};
 use super::{HardenReport, Hardening, SurvivingSolution, store};
 use crate::problem::Group;
+use crate::suite::TestSet;
 use crate::suite::killer_search::save_aside;
+
+/// The spare tests of a set hold at most this many bytes together.
+const MOST_SPARE_BYTES: u64 = 128 << 20;
 
 impl Hardening<'_> {
     /// Fails if the tests that no cap may leave out are too many already.
-    pub(super) fn check_cap(&self, defaults: &HashSet<String>) -> Result<()> {
-        let own = Vec::from_iter(self.tests.iter().filter(|test| !defaults.contains(&test.name)));
+    pub(super) fn check_cap(&self, set: &TestSet) -> Result<()> {
+        let own =
+            Vec::from_iter(self.tests.iter().filter(|test| !store::may_drop(set, &test.name)));
         let is_empty = |group: &&Group| own.iter().all(|test| !test.groups.contains(&group.name));
         let least =
             (own.len() + self.scopes.iter().flatten().copied().filter(is_empty).count()).max(1);
         ensure!(
             self.most_tests.is_none_or(|most| least <= most),
-            "a cap leaves out only tests of the default plan, and there are {} others; give --max-tests at least {least}, or remove some",
+            "a cap leaves out only spare tests and those of the default plan, and there are {} others; give --max-tests at least {least}, or remove some",
             own.len()
         );
         Ok(())
@@ -47,29 +52,35 @@ impl Hardening<'_> {
         }
     }
 
-    /// `defaults` names the tests of the default plan.
+    /// `old_cap` is the stored cap, if that is still the one to keep to.
     pub(super) fn conclude(
         mut self,
-        defaults: &HashSet<String>,
-        is_cap_new: bool,
+        set: &TestSet,
+        old_cap: Option<store::Cap>,
     ) -> Result<HardenReport> {
-        let is_default = |&at: &usize| defaults.contains(&self.tests[at].name);
-        let (planned, own): (Vec<_>, Vec<_>) = (0..self.tests.len()).partition(is_default);
+        let may_drop = |&at: &usize| store::may_drop(set, &self.tests[at].name);
+        let (optional, own): (Vec<_>, Vec<_>) = (0..self.tests.len()).partition(may_drop);
         (0..self.tests.len()).for_each(|at| self.offers[at].goals.push((0, Goal::Keep(at))));
         self.note_groups();
-        let mut choice = Choice::new(&self.offers, 0..self.tests.len());
-        choice.cover(usize::MAX);
+        let is_kept =
+            |&at: &usize| old_cap.as_ref().is_none_or(|cap| !cap.drops(&self.tests[at].name));
+        let mut choice = Choice::new(&self.offers, (0..self.tests.len()).filter(is_kept));
+        choice.cover(usize::MAX, |_| true);
         let mut report = HardenReport::default();
         if let Some(most) = self.most_tests {
-            // New tests stay for good. So only a new cap is filled with inputs that no goal needs, or
-            // each further run would push out more of the default plan.
-            let needed = Vec::from_iter(choice.taken.iter().map(|&(at, _)| at));
+            let wanted = HashSet::<_>::from_iter(choice.taken.iter().map(|&(at, _)| at));
+            // Only a new cap is filled with spare tests, or each run would write others.
+            let may_be_spare = |at: usize| {
+                old_cap.is_none() && self.offers[at].bytes <= MOST_SPARE_BYTES / most as u64
+            };
+            let is_open = |at| wanted.contains(&at) || may_be_spare(at);
             choice = Choice::new(&self.offers, own);
-            choice.fill(most, |at| is_cap_new || needed.contains(&at));
+            choice.cover(most, is_open);
+            choice.fill(most, is_open);
             let fate = |&at: &usize| {
                 (self.tests[at].name.clone(), choice.taken.iter().any(|&(taken, _)| taken == at))
             };
-            let cap = store::Cap { most_tests: most, is_kept: planned.iter().map(fate).collect() };
+            let cap = store::Cap { most_tests: most, is_kept: optional.iter().map(fate).collect() };
             report.left_out = cap.is_kept.values().filter(|is_kept| !**is_kept).count();
             store::save_cap(self.builder.problem, &cap)?;
         }
@@ -99,13 +110,15 @@ impl Hardening<'_> {
             }
         }
         let is_new = |goal: &&Goal| {
-            matches!(goal, Goal::Mutant(_))
-                && self.offers[..self.tests.len()]
-                    .iter()
-                    .all(|offer| offer.goals.iter().all(|(_, met)| met != *goal))
+            self.offers[..self.tests.len()]
+                .iter()
+                .all(|offer| offer.goals.iter().all(|(_, met)| met != *goal))
         };
-        report.newly_killed =
-            HashSet::<_>::from_iter(killers.iter().map(|(goal, _)| *goal).filter(is_new)).len();
+        for goal in killers.iter().map(|(goal, _)| *goal).filter(is_new) {
+            if let Goal::Mutant(number) = goal {
+                report.newly_killed.insert(*number);
+            }
+        }
         for target in &self.targets {
             let mut test = killers
                 .iter()
@@ -172,7 +185,7 @@ impl Hardening<'_> {
         purposes.retain(|(_, words)| seen.insert(words.clone()));
         if purposes.is_empty() {
             purposes.push((
-                "varied",
+                store::SPARE,
                 "differs from the other tests in its size, its answer or its branches".into(),
             ));
         }

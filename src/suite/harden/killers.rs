@@ -42,12 +42,20 @@ impl Hardening<'_> {
         let mut found_for = vec![None; self.targets.len()];
         for (number, target) in self.targets.iter().enumerate() {
             let Some(input) = &target.search.killer else { continue };
-
             let homes = self.homes_of(target, input);
             if homes.is_empty() {
                 continue;
             }
-            found_for[number] = Some(self.found.len());
+            // Several targets often fall to one input, which a survey may have found too.
+            let known =
+                self.found.iter().position(|found| found.input == *input && found.homes == homes);
+            found_for[number] = Some(known.unwrap_or(self.found.len()));
+            if let Some(found) = known.map(|at| &mut self.found[at]) {
+                if found.stem.is_empty() {
+                    found.stem.clone_from(&target.stem);
+                }
+                continue;
+            }
             self.offers.push(Offer {
                 goals: Vec::new(),
                 copies: homes.len(),

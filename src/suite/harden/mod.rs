@@ -13,6 +13,7 @@ mod store;
 mod survey;
 mod traits;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -28,7 +29,7 @@ use crate::mutate::Mutants;
 use crate::problem::{Group, HARDENED, Test, Verdict, groups_of};
 use crate::program::Program;
 use choose::{Goal, Offer};
-pub(super) use store::apply_cap;
+pub(super) use store::{apply_cap, has_cap};
 
 /// The survey, and the search for the mutants' killers, get these many times the search time of one solution.
 const SURVEY_TIME: u32 = 2;
@@ -65,10 +66,10 @@ pub struct HardenReport {
     pub mutants: Option<MutantReport>,
     /// Each new test, with what it does, in words.
     pub tests: Vec<(PathBuf, Vec<String>)>,
-    /// How many tests of the default plan the cap left out.
+    /// How many spare tests, and tests of the default plan, the cap left out.
     pub left_out: usize,
-    /// How many of the mutants that passed are killed by the new tests.
-    pub newly_killed: usize,
+    /// The numbers of the mutants that only the new tests kill.
+    pub newly_killed: HashSet<usize>,
 }
 
 /// A program that passes the tests of a group, and should not.
@@ -137,10 +138,11 @@ impl SuiteBuilder<'_> {
         let search = KillerSearch::new(self)?;
         on_progress("Building the tests".into());
         let set = self.make_uncapped(jobs::of(problem)?, true)?;
-        let stored_cap = store::read_cap(problem)?.map(|cap| cap.most_tests);
-        let most_tests = most_tests.or(stored_cap);
+        let old_cap = store::read_cap(problem)?
+            .filter(|cap| most_tests.is_none_or(|most| most == cap.most_tests));
+        let most_tests = most_tests.or(old_cap.as_ref().map(|cap| cap.most_tests));
         let mut hardening = Hardening::new(self, search, &set.tests, most_tests)?;
-        hardening.check_cap(&set.defaults)?;
+        hardening.check_cap(&set)?;
         for solution in &problem.solutions {
             on_progress(format!("Stressing {}", solution.source));
             hardening.add_listed(solution, time)?;
@@ -158,13 +160,14 @@ impl SuiteBuilder<'_> {
         let report = mutants
             .as_ref()
             .map(|mutants| hardening.add_mutants(mutants, time * MUTANTS_TIME, on_progress));
-        let report = report.transpose()?;
+        let mut report = report.transpose()?;
         on_progress("Choosing the fewest tests".into());
         hardening.offer_killers(time)?;
-        Ok(HardenReport {
-            mutants: report,
-            ..hardening.conclude(&set.defaults, most_tests != stored_cap)?
-        })
+        let hardened = hardening.conclude(&set, old_cap)?;
+        if let Some(report) = &mut report {
+            report.drop_unsettled(&hardened.newly_killed);
+        }
+        Ok(HardenReport { mutants: report, ..hardened })
     }
 }
 

@@ -54,6 +54,7 @@ impl Hardening<'_> {
                     killer: mutant.input.clone().map(String::into_bytes),
                 },
             }));
+
             reports.push(report);
         }
         Ok(MutantReport::of_groups(reports))

@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use crate::problem::Problem;
+use crate::problem::{HARDENED, Problem, Test};
 use crate::suite::TestSet;
 use crate::{files, text};
 
 const FOLDER: &str = "tests/hardened";
+/// The file name of a test that only fills a cap, without a number and an ending.
+pub const SPARE: &str = "spare";
 const CAP: &str = "cap.list";
 const HEADING: &str =
     "# Written by refute build --harden --max-tests. Delete this file to lift the cap.";
@@ -39,10 +41,31 @@ pub fn save_test(
     files::write_new(&path.with_extension("desc"), description.as_bytes()).map(|()| path)
 }
 
-/// A cap on the number of tests, and what it made of each test of the default plan.
+/// A cap on the number of tests, and what it made of each test that it [may drop](may_drop).
 pub struct Cap {
     pub most_tests: usize,
     pub is_kept: BTreeMap<String, bool>,
+}
+
+impl Cap {
+    /// A test that the cap never saw stays.
+    pub fn drops(&self, test: &str) -> bool {
+        self.is_kept.get(test) == Some(&false)
+    }
+}
+
+/// Whether a cap may leave this test out: one of the default plan, or a spare one.
+pub fn may_drop(set: &TestSet, test: &str) -> bool {
+    let stem = test
+        .rsplit('/')
+        .next()
+        .unwrap_or(test)
+        .trim_end_matches(|letter: char| letter == '-' || letter.is_ascii_digit());
+    set.defaults.contains(test) || test.starts_with(HARDENED) && stem == SPARE
+}
+
+pub fn has_cap(problem: &Problem) -> bool {
+    path_of_cap(problem).exists()
 }
 
 fn path_of_cap(problem: &Problem) -> PathBuf {
@@ -85,10 +108,11 @@ pub fn save_cap(problem: &Problem, cap: &Cap) -> Result<()> {
     files::write_whole(&path_of_cap(problem), text.as_bytes())
 }
 
-/// Leaves out of `set` the tests of the default plan that a cap dropped. One that it never saw stays.
+/// Leaves out of `set` the tests that a cap dropped.
 pub fn apply_cap(problem: &Problem, set: &mut TestSet) -> Result<()> {
-    let Some(Cap { most_tests, is_kept }) = read_cap(problem)? else { return Ok(()) };
-    set.drop_defaults(|name| is_kept.get(name) == Some(&false));
+    let Some(cap @ Cap { most_tests, .. }) = read_cap(problem)? else { return Ok(()) };
+    let is_dropped = |test: &Test| cap.drops(&test.name) && may_drop(set, &test.name);
+    set.leave_out(&Vec::from_iter(set.tests.iter().map(is_dropped)));
     if set.tests.len() > most_tests {
         set.warnings.push(format!("there are {} tests, over the cap of {most_tests}; run `refute build --harden` to choose again", set.tests.len()));
     }

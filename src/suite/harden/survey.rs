@@ -1,6 +1,6 @@
 //! Runs the accepted solutions on a search's inputs, and keeps those that show something new.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use super::{Found, Hardening, Target};
 use crate::cancel::Cancel;
 use crate::problem::{Group, Verdict};
 use crate::program::Program;
-use crate::stress::Surveyed;
+use crate::stress::{AnswerCounts, Surveyed};
 use crate::suite::killer_search::{SearchRequest, SearchResult};
 use crate::{parallel, text};
 
@@ -37,8 +37,9 @@ struct Survey {
     seen: HashMap<Trait, usize>,
     /// For each measure, the value to beat and the place in `found` of the input that has it.
     records: HashMap<Measure, (f64, Option<usize>)>,
-    /// The hashes of the tests and of the inputs in `found`.
-    inputs: HashSet<blake3::Hash>,
+    /// The hash of each test, and that of each input in `found` with its place there.
+    inputs: HashMap<blake3::Hash, Option<usize>>,
+    answers: AnswerCounts,
     bytes: usize,
 }
 
@@ -57,12 +58,18 @@ impl Hardening<'_> {
         let accepted = accepted.collect::<Result<Vec<_>>>()?;
         for (scope, group) in self.scopes.clone().into_iter().enumerate() {
             let survey = self.survey(group, &accepted, time / self.scopes.len() as u32)?;
-            let goals = |Profile { traits, behaviour, .. }| {
-                let goals = traits.into_iter().map(Goal::Show).chain([Goal::Behave(behaviour)]);
+            let goals = |Profile { traits, behaviour, answer, .. }| {
+                let flip =
+                    traits.iter().any(|one| matches!(one, Trait::Flipped(_))).then_some(Goal::Flip);
+                let goals = traits
+                    .into_iter()
+                    .map(Goal::Show)
+                    .chain(flip)
+                    .chain([Goal::Behaviour(behaviour), Goal::Answer(answer)]);
                 Vec::from_iter(goals.map(|goal| (scope, goal)))
             };
             for (at, profile) in survey.of_tests {
-                self.offers[at].goals.push((scope, Goal::Planned(profile.behaviour)));
+                self.offers[at].goals.push((scope, Goal::ExistingBehaviour(profile.behaviour)));
                 self.offers[at].goals.extend(goals(profile));
             }
             let (first, mut found) = (self.offers.len(), Vec::new());
@@ -80,8 +87,8 @@ impl Hardening<'_> {
             }
             let mut choice = Choice::new(&self.offers, 0..first);
             let share = self.most_tests.map_or(0, |most| most / self.scopes.len());
-            let most = choice.tests() + MOST_SURVEYED.max(share);
-            choice.cover(most);
+            let most = choice.tests().saturating_add(MOST_SURVEYED.max(share));
+            choice.cover(most, |_| true);
             choice.fill(most, |_| true);
             let best = Vec::from_iter(choice.taken[first..].iter().map(|&(at, _)| at - first));
             let mut offers = self.offers.split_off(first);
@@ -158,25 +165,35 @@ impl Hardening<'_> {
             for (at, hash, profile) in
                 parallel::try_map(members.len(), self.builder.jobs, || profile)?
             {
-                survey.inputs.insert(hash);
+                survey.inputs.insert(hash, None);
                 survey.note_test(at, profile);
             }
 
             let shared = Mutex::new(survey);
             let smallest_failure = Mutex::new(None::<Vec<u8>>);
-            let on_surveyed =
-                |Surveyed { has_solution_failed, text, input, answer, trace }: Surveyed| {
-                    if has_solution_failed {
-                        let mut smallest = smallest_failure.lock().expect("no worker panicked");
-                        if smallest.as_ref().is_none_or(|smallest| text.len() < smallest.len()) {
-                            *smallest = Some(text.to_vec());
-                        }
-                        return;
+            let on_surveyed = |Surveyed {
+                                   has_solution_failed,
+                                   has_flipped,
+                                   text,
+                                   input,
+                                   answer,
+                                   trace,
+                               }: Surveyed| {
+                if has_solution_failed {
+                    let mut smallest = smallest_failure.lock().expect("no worker panicked");
+                    if smallest.as_ref().is_none_or(|smallest| text.len() < smallest.len()) {
+                        *smallest = Some(text.to_vec());
                     }
-                    let profile =
-                        profiler.profile(input, answer, trace.map(|trace| (number, trace)));
-                    shared.lock().expect("no worker panicked").note_input(text, answer, profile);
-                };
+                    return;
+                }
+                let profile = profiler.profile(input, answer, trace.map(|trace| (number, trace)));
+                shared.lock().expect("no worker panicked").note_input(
+                    text,
+                    answer,
+                    has_flipped,
+                    profile,
+                );
+            };
             let request = SearchRequest { solution, group, time, minimise_time: None };
             // Only a failure on a sample ends a survey.
             let on_sample = self.search.survey(request, &on_surveyed)?.killer;
@@ -190,54 +207,60 @@ impl Hardening<'_> {
 }
 
 impl Survey {
-    /// Counts the traits of an input, and says whether they make it worth keeping. So does a new
-    /// trait, and so does being the 2nd, 4th, 8th and so on in a band, which keeps a sample from every
-    /// stage of the search.
-    fn count(&mut self, traits: &[Trait]) -> bool {
+    /// Counts the traits of an input, and says whether it is worth keeping. It is if it has a new
+    /// trait, or if there `is_spare_room` and it is the 2nd, 4th, 8th and so on in its band. That keeps
+    /// some inputs from every stage of the search.
+    fn count(&mut self, traits: &[Trait], is_spare_room: bool) -> bool {
         let mut is_worth_keeping = false;
         for one in traits {
             let count = self.seen.entry(one.clone()).or_default();
             *count += 1;
-            is_worth_keeping |=
-                *count == 1 || matches!(one, Trait::Band(..)) && count.is_power_of_two();
+            is_worth_keeping |= *count == 1
+                || is_spare_room
+                    && matches!(one, Trait::Band(..) | Trait::Flipped(_))
+                    && count.is_power_of_two();
         }
         is_worth_keeping
     }
 
     fn note_test(&mut self, at: usize, profile: Profile) {
-        self.count(&profile.traits);
+        self.count(&profile.traits, false);
         for (measure, value) in profile.measures.iter().cloned() {
             let record = self.records.entry(measure).or_default();
             if value > record.0 {
                 *record = (value, None);
             }
         }
-        // The reference comes first, and its behaviour is the one that counts.
-        let known = self
-            .of_tests
-            .entry(at)
-            .or_insert_with(|| Profile { behaviour: profile.behaviour, ..Profile::default() });
-        known.traits.extend(profile.traits);
-        known.traits.sort();
-        known.traits.dedup();
-        known.measures.extend(profile.measures);
+        match self.of_tests.get_mut(&at) {
+            Some(known) => known.merge(profile),
+            None => _ = self.of_tests.insert(at, profile),
+        }
     }
 
-    fn note_input(&mut self, input: &[u8], answer: &[u8], profile: Profile) {
-        let hash = blake3::hash(input);
-        if self.inputs.contains(&hash) || self.bytes > MOST_BYTES && input.len() > SMALL_BYTES {
-            return;
+    fn note_input(&mut self, input: &[u8], answer: &[u8], has_flipped: bool, mut profile: Profile) {
+        if self.answers.note(blake3::hash(answer)) && has_flipped {
+            profile.traits.push(Trait::Flipped(profile.band));
         }
-        let mut is_new = self.count(&profile.traits);
+        let hash = blake3::hash(input);
+        let has_room = |most_bytes| self.bytes <= most_bytes || input.len() <= SMALL_BYTES;
+        // An input that is kept already may show more in another accepted solution.
+        let at = match self.inputs.get(&hash) {
+            Some(&Some(at)) => at,
+            None if has_room(MOST_BYTES) => self.found.len(),
+            _ => return,
+        };
+        let mut is_new = self.count(&profile.traits, has_room(MOST_BYTES / 5));
         for (measure, value) in profile.measures.iter().cloned() {
             let record = self.records.entry(measure).or_default();
             if value > record.0 * CLEAR_LEAD {
-                *record = (value, Some(self.found.len()));
+                *record = (value, Some(at));
                 is_new = true;
             }
         }
-        if is_new {
-            self.inputs.insert(hash);
+        if is_new && let Some((_, known)) = self.found.get_mut(at) {
+            known.merge(profile);
+        } else if is_new {
+            self.inputs.insert(hash, Some(at));
             self.bytes += input.len() + answer.len();
             self.found.push((Found::new(input.to_vec(), Some(answer.to_vec())), profile));
         }

@@ -29,6 +29,9 @@ pub enum Trait {
     Band(u32, AnswerKind),
     /// A full-size input has this [variety](Input::variety), and the answer holds this kind.
     Variety(u32, AnswerKind),
+    /// The input is in this band, and has a common answer only by a small change to one that has not.
+    /// A solution that forgets a condition takes it for that other input.
+    Flipped(u32),
     /// The largest value of the field with this number is in this [`band`].
     Field(usize, u32),
     /// No known input goes further in this way.
@@ -74,6 +77,9 @@ pub struct Profile {
     pub measures: Vec<(Measure, f64)>,
     /// A hash of the answer and the traits. To a right solution, two tests with the same are alike.
     pub behaviour: u64,
+    /// A hash of the answer alone.
+    pub answer: u64,
+    pub band: u32,
 }
 
 /// Works out the profiles of the inputs of one group.
@@ -88,8 +94,14 @@ pub struct Profiler {
 impl Profiler {
     pub fn new(spec: Option<&Spec>, code: &str) -> Self {
         let least = spec.map_or(0, |spec| Generator::new(spec).least_volume());
+        // A palette leaves out long messages, which may well be answers.
+        let quoted = code.lines().flat_map(|line| line.split('"').skip(1).step_by(2));
+        let mut words = Palette::of([code]).words().to_vec();
+        words.extend(
+            quoted.flat_map(str::split_whitespace).filter(|word| word.len() > 1).map(Vec::from),
+        );
         let limits = spec.map(|spec| (Gauges::of(spec), spec.full_volume()));
-        Self { limits, least_volume: least as usize, words: Palette::of([code]).words().to_vec() }
+        Self { limits, least_volume: least as usize, words }
     }
 
     /// `trace` comes with the number of the accepted solution that left it.
@@ -107,10 +119,10 @@ impl Profiler {
         profile
             .traits
             .extend((0..).zip(&largest).map(|(field, &most)| Trait::Field(field, band(most))));
-        let extent = match input {
+        profile.band = band(match input {
             Some(input) if self.has_long_inputs() => input.volume() as u128,
             _ => largest.iter().copied().max().unwrap_or(0),
-        };
+        });
         let (mut greatest, mut finest) = (0_f64, 0_f64);
         let mut kinds = BTreeMap::<_, f64>::new();
         for token in tokens(answer).take(TOKENS_SEEN) {
@@ -134,7 +146,7 @@ impl Profiler {
             if size != Size::Medium {
                 profile.traits.push(Trait::Answer(size, kind.clone()));
             }
-            profile.traits.push(Trait::Band(band(extent), kind));
+            profile.traits.push(Trait::Band(profile.band, kind));
         }
         profile.measures.extend([
             (Measure::GreatestNumber, greatest),
@@ -146,8 +158,9 @@ impl Profiler {
         }
         profile.traits.sort();
         profile.traits.dedup();
-        profile.behaviour =
-            BuildHasherDefault::<DefaultHasher>::new().hash_one((answer, &profile.traits));
+        let hasher = BuildHasherDefault::<DefaultHasher>::new();
+        profile.answer = hasher.hash_one(answer.trim_ascii());
+        profile.behaviour = hasher.hash_one((profile.answer, &profile.traits));
         profile
     }
 
@@ -210,6 +223,14 @@ fn band(size: u128) -> u32 {
 }
 
 impl Profile {
+    /// Adds what another accepted solution shows on the same input. The behaviour stays as it is.
+    pub fn merge(&mut self, other: Self) {
+        self.traits.extend(other.traits);
+        self.traits.sort();
+        self.traits.dedup();
+        self.measures.extend(other.measures);
+    }
+
     fn add_trace(&mut self, size: Size, solution: usize, trace: &Trace) {
         for &(edge, count) in &trace.edges {
             self.traits.push(Trait::Branch(solution, edge));

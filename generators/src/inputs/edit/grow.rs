@@ -15,7 +15,7 @@ use crate::language::walk::Cell;
 impl Editor<'_> {
     /// The input with `run` twice. `change` gives each number of the copy from its field and the
     /// original, since they may have to be distinct. New vertices get the edges of their originals if
-    /// `copies_edges`, and else each hangs from an old one.
+    /// `copies_edges` and the number of edges is free, and else each hangs from an old one.
     pub(super) fn repeat(
         &self,
         axis: usize,
@@ -63,7 +63,7 @@ impl Editor<'_> {
             insertions.push((span.end, copy));
         }
         for edges in axis.graphs.iter().map(|&id| &self.layout.sequences[id]) {
-            let new = if copies_edges {
+            let new = if copies_edges && edges.length.is_some() {
                 self.edges_again(edges, &run, axis.len)
             } else {
                 (axis.len..axis.len + run.len())

@@ -8,7 +8,7 @@ const LENGTHS: std::ops::RangeInclusive<usize> = 2..=40;
 const QUOTES: [(&str, &str); 6] =
     [("\"", "\""), ("'", "'"), ("`", "`"), ("``", "''"), ("\\texttt{", "}"), ("“", "”")];
 
-/// Each word that stands within quotes on one line.
+/// Each word, and each short phrase, that stands within quotes on one line.
 pub fn words_in(text: &str) -> Vec<Vec<u8>> {
     let mut words = Vec::new();
     for (line, (open, close)) in text.lines().flat_map(|line| QUOTES.map(|pair| (line, pair))) {
@@ -21,7 +21,10 @@ pub fn words_in(text: &str) -> Vec<Vec<u8>> {
             // Two apostrophes in prose enclose many words, or what lies between two quotations.
             if parts.len() <= 3 && !quoted.starts_with([',', ' ']) {
                 let is_word = |part: &&str| LENGTHS.contains(&part.len()) && !part.contains('%');
-                words.extend(parts.into_iter().filter(is_word).map(Vec::from));
+                // A program may compare a whole line with the phrase.
+                let phrase = parts.join(" ");
+                let all = parts.iter().copied().chain((parts.len() > 1).then_some(&*phrase));
+                words.extend(all.filter(is_word).map(Vec::from));
             }
             rest = after;
         }
@@ -56,6 +59,6 @@ mod tests {
         let text = "if (s == \"meow\") printf(\"%d\\n\", 'x'); else puts(\"not sure\\n\");\n\
             Ann's cat likes only \\texttt{fish} or ``milk'', and Bob's likes nothing.";
         let words = super::words_in(text).into_iter().map(|word| String::from_utf8(word).unwrap());
-        assert_eq!(Vec::from_iter(words), ["meow", "not", "sure", "milk", "fish"]);
+        assert_eq!(Vec::from_iter(words), ["meow", "not", "sure", "not sure", "milk", "fish"]);
     }
 }
