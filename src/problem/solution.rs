@@ -89,6 +89,14 @@ impl Solution {
         self.wanted()[0]
     }
 
+    /// The most points that it should earn, if that is less than all.
+    pub fn score_limit(&self, groups: &[Group]) -> Option<f64> {
+        self.rules().find_map(|rule| match *rule {
+            Rule::Score { most, .. } if most < full_score(groups) => Some(most),
+            _ => None,
+        })
+    }
+
     /// Whether a timeout on some test may be as expected.
     pub fn may_time_out(&self) -> bool {
         self.rules().any(|rule| {

@@ -1,6 +1,5 @@
 //! What `verify` found: each solution with the tests that kill it, then the data and the time limit.
 
-use std::collections::HashSet;
 use std::time::Duration;
 
 use super::{
@@ -10,6 +9,7 @@ use crate::judge::GroupResult;
 use crate::problem::Verdict;
 use crate::suite::{
     CheckedSolution, HardenReport, MutantReport, Overrun, SurvivingSolution, Timing, Verification,
+    is_spare,
 };
 
 /// How many of the tests that kill a solution are named. The JSON result has them all.
@@ -111,18 +111,17 @@ fn kills(found: &Verification) -> String {
 pub fn added(
     HardenReport { survivors, disagreements, mutants, tests, left_out, newly_killed }: &HardenReport,
 ) {
-    // A cap is filled with many tests of one purpose, and one line does for those.
-    let mut told = HashSet::new();
-    for (test, purposes) in tests.iter().filter(|(_, purposes)| told.insert(purposes)) {
-        let more = match purposes.len() - 1 {
-            0 => String::new(),
-            more => format!(" (and {more} more)"),
-        };
-        let which = match tests.iter().filter(|(_, other)| other == purposes).count() - 1 {
-            0 => ", which".into(),
-            others => format!(" and {}, each of which", count(others as u64, "other")),
-        };
-        note(format_args!("Added {}{which} {}{more}", path(test), purposes[0]));
+    let (spare, needed): (Vec<_>, Vec<_>) = tests.iter().partition(|(test, _)| is_spare(test));
+    for (test, purposes) in needed {
+        let more = if purposes.len() > 1 { ", and does more that its .desc lists" } else { "" };
+        note(format_args!("Added {}, which {}{more}", path(test), purposes[0]));
+    }
+    if let Some((test, _)) = spare.first() {
+        note(format_args!(
+            "Filled the cap with {}, such as {}",
+            count(spare.len() as u64, "spare test"),
+            path(test)
+        ));
     }
     for SurvivingSolution { solution, test, .. } in disagreements {
         let place = test.as_deref().map_or("a valid input".into(), path);
@@ -135,7 +134,7 @@ pub fn added(
     {
         if *had_no_room {
             warn(format_args!(
-                "{solution} still passes: an input kills it, but the cap or a group's limits leave no room for that"
+                "{solution} still passes: an input kills it, but the cap or a group's limits leave no room for that; raise --max-tests, or see to the group's `with`"
             ));
             continue;
         }
@@ -154,7 +153,7 @@ pub fn added(
                 survivors.len().saturating_sub(newly_killed),
             );
             let untried = if *untried > 0 {
-                format!("; there was no time for {untried} others")
+                format!("; there was no time for {}", count(*untried as u64, "other"))
             } else {
                 String::new()
             };

@@ -34,7 +34,7 @@ use crate::judge::ensure_not_silent;
 use crate::parallel;
 use crate::problem::{Problem, Test};
 use crate::program::{self, BuildOptions, Program, Source};
-pub use harden::{HardenOptions, HardenReport, SurvivingSolution};
+pub use harden::{HardenOptions, HardenReport, SurvivingSolution, is_spare};
 use jobs::{Job, Need};
 pub use mutants::{MutantReport, SurvivingMutant};
 pub use overrun::Overrun;

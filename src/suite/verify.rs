@@ -285,6 +285,13 @@ fn shown_expectation(
 ) -> Verdict {
     let likeliest = solution.likeliest_verdict();
     let Some(verdict) = verdict else { return likeliest };
+    // One that should lose points is a wrong solution, even if no test shows that.
+    if verdict == Verdict::AC
+        && !problem.imported
+        && solution.score_limit(&problem.groups).is_some()
+    {
+        return Verdict::WA;
+    }
     // Where a problem.toml states only a score or some groups, any verdict is the expected one.
     let is_open = !problem.imported && solution.wanted().contains(&verdict);
     // A solution that fails where it is asked to is a wrong one, whatever its folder says.

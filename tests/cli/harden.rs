@@ -185,7 +185,7 @@ fn spare_tests_fill_a_new_cap_and_give_way_to_a_killer() {
         let folder = problem("default_plan = false", "n: 1..99", "print(input())");
         folder.write("samples/1.in", "5\n");
         let run = folder.refute("build --harden --time 600 --max-tests 12").exits(0);
-        run.complains("each of which");
+        run.complains("Filled the cap with");
         let first = built(&folder, "", "in");
         let sizes =
             HashSet::<u8>::from_iter(first.iter().map(|input| input.trim().parse().unwrap()));
@@ -243,5 +243,25 @@ fn a_graph_grows_by_a_copy_of_itself() {
         );
         folder.write("wrong.py", "line = input()\nprint(line * (int(line.split()[0]) < 1000))");
         folder.refute("stress wrong.py --problem . --seed 1 --time 600 --no-shrink").exits(1);
+    }
+}
+
+#[test]
+fn a_solution_that_earns_more_than_its_score_is_searched_in_the_groups_that_it_passes() {
+    if has("python3") {
+        let settings = "default_plan = false\nsolutions = [{ path = 'wrong.py', score = 1 }]\n\
+            groups = [{ name = 'a', points = 1, with = ['n=1..3'] }, { name = 'b', points = 2, with = ['n=4..40'] }, { name = 'c', points = 4, with = ['n=41..42'] }]";
+        let folder = problem(settings, "n: 1..42", "print(input())");
+        for (test, input) in [("a/1", "1\n"), ("b/1", "4\n"), ("c/1", "41\n")] {
+            folder.write(&format!("tests/{test}.in"), input);
+        }
+        folder.write("wrong.py", "print(input())");
+        let run = folder.refute("verify").exits(1).prints("wrong.py, expected WA");
+        assert!(!run.stdout.contains("no wrong solution is listed"), "{}", run.stdout);
+
+        folder.write("wrong.py", "n = int(input())\nprint(n * (n not in (23, 41)))");
+        folder.refute("build --harden --time 600").exits(0);
+        assert_eq!(folder.read("tests/hardened/b/wrong.in"), "23\n");
+        folder.refute("verify").exits(0);
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn write(package: &mut Package, problem: &Problem) -> Result<()> {
     };
     for (_, solution) in placed.iter().filter(|(_, own)| own.expectations.iter().any(is_lost)) {
         package.warn(format!(
-            "only a folder can say what is expected of {}, and not its score, groups or messages",
+            "this format cannot hold the score, groups or messages that are expected of {}; only its verdict is kept",
             solution.source
         ));
     }

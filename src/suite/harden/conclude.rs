@@ -52,26 +52,21 @@ impl Hardening<'_> {
         }
     }
 
-    /// `old_cap` is the stored cap, if that is still the one to keep to.
-    pub(super) fn conclude(
-        mut self,
-        set: &TestSet,
-        old_cap: Option<store::Cap>,
-    ) -> Result<HardenReport> {
+    pub(super) fn conclude(mut self, set: &TestSet) -> Result<HardenReport> {
         let may_drop = |&at: &usize| store::may_drop(set, &self.tests[at].name);
         let (optional, own): (Vec<_>, Vec<_>) = (0..self.tests.len()).partition(may_drop);
         (0..self.tests.len()).for_each(|at| self.offers[at].goals.push((0, Goal::Keep(at))));
         self.note_groups();
-        let is_kept =
-            |&at: &usize| old_cap.as_ref().is_none_or(|cap| !cap.drops(&self.tests[at].name));
-        let mut choice = Choice::new(&self.offers, (0..self.tests.len()).filter(is_kept));
+
+        let mut choice =
+            Choice::new(&self.offers, (0..self.tests.len()).filter(|&at| self.is_kept(at)));
         choice.cover(usize::MAX, |_| true);
         let mut report = HardenReport::default();
         if let Some(most) = self.most_tests {
             let wanted = HashSet::<_>::from_iter(choice.taken.iter().map(|&(at, _)| at));
             // Only a new cap is filled with spare tests, or each run would write others.
             let may_be_spare = |at: usize| {
-                old_cap.is_none() && self.offers[at].bytes <= MOST_SPARE_BYTES / most as u64
+                self.old_cap.is_none() && self.offers[at].bytes <= MOST_SPARE_BYTES / most as u64
             };
             let is_open = |at| wanted.contains(&at) || may_be_spare(at);
             choice = Choice::new(&self.offers, own);

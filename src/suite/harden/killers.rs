@@ -106,8 +106,9 @@ impl Hardening<'_> {
             if found_for[number] == Some(at) {
                 return Ok(true);
             }
-            // A listed solution gets a minimised input, which tells the setter more.
+            // A listed solution keeps its own minimised input if it has one, which tells the setter more.
             if !target.is_mutant()
+                && found_for[number].is_some()
                 && !found_for
                     .iter()
                     .zip(&self.targets)

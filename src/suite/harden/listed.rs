@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::choose::Goal;
 use super::{Hardening, Target};
-use crate::problem::{Group, Problem, Rule, Solution, Verdict, full_score};
+use crate::problem::{Group, Problem, Rule, Solution, Verdict, is_scored};
 use crate::program::Program;
 use crate::run::Limits;
 use crate::suite::killer_search::{SearchRequest, SearchResult};
@@ -69,6 +69,53 @@ impl Hardening<'_> {
                 search: found,
             });
         }
+        match solution.score_limit(&problem.groups) {
+            Some(most) if is_scored(&problem.groups) => self.add_lost_points(solution, most, time),
+            _ => Ok(()),
+        }
+    }
+
+    /// Searches the groups that `solution` passes, if those alone earn it more than the `most` points.
+    /// It is not known which of them it should fail, so a group with no killer is no fault by itself.
+    fn add_lost_points(&mut self, solution: &Solution, most: f64, time: Duration) -> Result<()> {
+        let (problem, source) = (self.builder.problem, &solution.source);
+        let program = self.builder.program(&problem.graders.attach(source))?;
+        let mut passed = Vec::<&Group>::new();
+        for group in &problem.groups {
+            let is_earned =
+                group.depends_on.iter().all(|name| passed.iter().any(|own| own.name == *name));
+            if is_earned && self.judge.first_failure(&program, self.members(Some(group)))?.is_none()
+            {
+                passed.push(group);
+            }
+        }
+        // One that passes everything is a target already.
+        if passed.len() == problem.groups.len()
+            || passed.iter().map(|group| group.points).sum::<f64>() <= most
+        {
+            return Ok(());
+        }
+        for &group in passed.iter().filter(|group| group.is_planned()) {
+            let time = time / passed.len() as u32;
+            let search = self.search.run(SearchRequest {
+                solution: &program,
+                group: Some(group),
+                time,
+                minimise_time: Some(MINIMISE_TIME),
+            })?;
+            if search.killer.is_some() {
+                self.targets.push(Target {
+                    name: source.to_string(),
+                    stem: source.stem(),
+                    program: program.clone(),
+                    goal: Goal::Solution(self.listed),
+                    group: Some(group.name.clone()),
+                    verdict: None,
+                    search,
+                });
+                self.listed += 1;
+            }
+        }
         Ok(())
     }
 
@@ -99,15 +146,13 @@ fn expected_failures<'a>(
     solution: &Solution,
 ) -> Vec<(Option<&'a Group>, Verdict)> {
     let mut failures = Vec::new();
-    let mut should_fail =
-        ![Verdict::AC, Verdict::CE].iter().any(|verdict| solution.wanted().contains(verdict));
+    let should_fail = solution.score_limit(&problem.groups).is_some()
+        || ![Verdict::AC, Verdict::CE].iter().any(|verdict| solution.wanted().contains(verdict));
     for rule in solution.rules() {
-        match rule {
-            Rule::InGroup { group, verdict } if *verdict != Verdict::AC => {
-                failures.push((problem.groups.iter().find(|own| own.name == *group), *verdict))
-            }
-            Rule::Score { most, .. } => should_fail |= *most < full_score(&problem.groups),
-            _ => {}
+        if let Rule::InGroup { group, verdict } = rule
+            && *verdict != Verdict::AC
+        {
+            failures.push((problem.groups.iter().find(|own| own.name == *group), *verdict));
         }
     }
     if failures.is_empty() && should_fail {

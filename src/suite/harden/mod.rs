@@ -29,6 +29,7 @@ use crate::mutate::Mutants;
 use crate::problem::{Group, HARDENED, Test, Verdict, groups_of};
 use crate::program::Program;
 use choose::{Goal, Offer};
+pub use store::is_spare;
 pub(super) use store::{apply_cap, has_cap};
 
 /// The survey, and the search for the mutants' killers, get these many times the search time of one solution.
@@ -104,6 +105,8 @@ struct Hardening<'a> {
     /// Each group that gets tests of its own, or else the whole problem.
     scopes: Vec<Option<&'a Group>>,
     most_tests: Option<usize>,
+    /// The stored cap, if that is still the one to keep to.
+    old_cap: Option<store::Cap>,
     /// One for each of `tests`, and then one for each of `found`.
     offers: Vec<Offer>,
     found: Vec<Found>,
@@ -141,7 +144,7 @@ impl SuiteBuilder<'_> {
         let old_cap = store::read_cap(problem)?
             .filter(|cap| most_tests.is_none_or(|most| most == cap.most_tests));
         let most_tests = most_tests.or(old_cap.as_ref().map(|cap| cap.most_tests));
-        let mut hardening = Hardening::new(self, search, &set.tests, most_tests)?;
+        let mut hardening = Hardening::new(self, search, &set.tests, most_tests, old_cap)?;
         hardening.check_cap(&set)?;
         for solution in &problem.solutions {
             on_progress(format!("Stressing {}", solution.source));
@@ -163,7 +166,7 @@ impl SuiteBuilder<'_> {
         let mut report = report.transpose()?;
         on_progress("Choosing the fewest tests".into());
         hardening.offer_killers(time)?;
-        let hardened = hardening.conclude(&set, old_cap)?;
+        let hardened = hardening.conclude(&set)?;
         if let Some(report) = &mut report {
             report.drop_unsettled(&hardened.newly_killed);
         }
@@ -177,6 +180,7 @@ impl<'a> Hardening<'a> {
         search: KillerSearch,
         tests: &'a [Test],
         most_tests: Option<usize>,
+        old_cap: Option<store::Cap>,
     ) -> Result<Self> {
         let groups = &builder.problem.groups;
         let mut scopes = Vec::from_iter(groups.iter().filter(|group| group.is_planned()).map(Some));
@@ -198,6 +202,7 @@ impl<'a> Hardening<'a> {
             tests,
             scopes,
             most_tests,
+            old_cap,
             found: Vec::new(),
             targets: Vec::new(),
             listed: 0,
@@ -218,10 +223,17 @@ impl<'a> Hardening<'a> {
         self.rules.check(input, &self.rules.common_group(&self.groups_at(home)), &[]).is_ok()
     }
 
-    /// The numbers of a group's tests, or of all, smallest first.
+    /// Whether the test of this number is in the set, rather than dropped by the stored cap.
+    fn is_kept(&self, at: usize) -> bool {
+        self.old_cap.as_ref().is_none_or(|cap| !cap.drops(&self.tests[at].name))
+    }
+
+    /// The numbers of a group's kept tests, or of all, smallest first.
     fn members(&self, group: Option<&Group>) -> Vec<usize> {
-        let is_member =
-            |&at: &usize| group.is_none_or(|group| self.tests[at].groups.contains(&group.name));
+        let is_member = |&at: &usize| {
+            self.is_kept(at)
+                && group.is_none_or(|group| self.tests[at].groups.contains(&group.name))
+        };
         let mut members = Vec::from_iter((0..self.tests.len()).filter(is_member));
         members.sort_by_key(|&at| self.offers[at].bytes);
         members

@@ -1,7 +1,7 @@
 //! What hardening leaves in a problem's folder: tests, and the record of a cap.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
@@ -56,12 +56,13 @@ impl Cap {
 
 /// Whether a cap may leave this test out: one of the default plan, or a spare one.
 pub fn may_drop(set: &TestSet, test: &str) -> bool {
-    let stem = test
-        .rsplit('/')
-        .next()
-        .unwrap_or(test)
-        .trim_end_matches(|letter: char| letter == '-' || letter.is_ascii_digit());
-    set.defaults.contains(test) || test.starts_with(HARDENED) && stem == SPARE
+    set.defaults.contains(test) || test.starts_with(HARDENED) && is_spare(Path::new(test))
+}
+
+/// Whether a hardened test only fills a cap.
+pub fn is_spare(test: &Path) -> bool {
+    let stem = test.file_stem().unwrap_or_default().to_string_lossy();
+    stem.trim_end_matches(|letter: char| letter == '-' || letter.is_ascii_digit()) == SPARE
 }
 
 pub fn has_cap(problem: &Problem) -> bool {
