@@ -1,7 +1,5 @@
 //! What a test's input must obey: the spec, the limits of its groups, and the validators.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
 use anyhow::{Context, Result, bail};
 use refute_generators::{Narrowing, Spec, Strictness};
 
@@ -26,9 +24,8 @@ pub enum Rejection {
 
 pub struct InputRules<'a> {
     pub spec: Option<SpecFile>,
+
     validators: Vec<Program>,
-    /// The place of the validator that rejected an input last.
-    last_rejecter: AtomicUsize,
     limits: Limits,
     pub problem: &'a Problem,
 }
@@ -46,7 +43,7 @@ impl<'a> InputRules<'a> {
             })?)?;
         }
         let limits = Role::Validator.limits(problem.limits);
-        Ok(Self { spec, validators, last_rejecter: AtomicUsize::new(0), limits, problem })
+        Ok(Self { spec, validators, limits, problem })
     }
 
     pub fn key(&self) -> Result<CacheKey> {
@@ -86,31 +83,13 @@ impl<'a> InputRules<'a> {
                 }
             }
         }
-        let ask = |at: usize| {
-            let request =
-                Request { args: &args[at], ..Request::new(Input::Bytes(text), self.limits) };
-            Validator::new(&self.validators[at], self.problem.validator_protocol, Start::Cold)
-                .check(&request)
-        };
-        // The validator that rejected last is the likeliest to do so again, and is asked first. It may
-        // rely on the checks of those before it, so a crash counts only in its own turn.
-        let count = self.validators.len().min(args.len());
-        let likeliest = Some(self.last_rejecter.load(Relaxed)).filter(|at| (1..count).contains(at));
-        let mut early = likeliest.and_then(|at| Some((at, ask(at).ok()?)));
-        let first = early
-            .as_ref()
-            .filter(|(_, said)| !matches!(said, Validity::Valid))
-            .map_or(0, |(at, _)| *at);
-        for at in first..count {
-            let said = early
-                .take_if(|(asked, _)| *asked == at)
-                .map_or_else(|| ask(at), |(_, said)| Ok(said));
-            match said? {
+        for (program, args) in self.validators.iter().zip(args) {
+            let request = Request { args, ..Request::new(Input::Bytes(text), self.limits) };
+            match Validator::new(program, self.problem.validator_protocol, Start::Cold)
+                .check(&request)?
+            {
                 Validity::Valid => {}
-                Validity::Invalid(account) => {
-                    self.last_rejecter.store(at, Relaxed);
-                    bail!(Rejection::Invalid(account.trim_end().into()))
-                }
+                Validity::Invalid(account) => bail!(Rejection::Invalid(account.trim_end().into())),
                 Validity::Cancelled => bail!("interrupted"),
             }
         }
